@@ -1,7 +1,7 @@
 import { throwawayContext } from '../connect/context.js';
 import { type Backtest, backtest } from '../flows/backtest.js';
-import { statusCounts } from '../oncall/notices.js';
-import { counted, percent } from '../oncall/words.js';
+import { countsText } from '../oncall/status-counts.js';
+import { counted, exactPercent } from '../words.js';
 import { inSession, nowOf } from './flags.js';
 import type { SharedFlags } from './program.js';
 import { printTable } from './table.js';
@@ -33,7 +33,7 @@ function printBacktest({
   failures,
   reach,
 }: Backtest): void {
-  print(`${dataset}: ${counted(partitions, 'partition')}: ${statusCounts(statuses)}`);
+  print(`${dataset}: ${counted(partitions, 'partition')}: ${countsText(statuses)}`);
   print(`It would have paged ${counted(pages, 'time')}, or ${pagesPerMonth} a month.`);
   for (const { partition, cause } of failures.slice(-FAILURES_SHOWN))
     print(printable(`  ${partition}  ${cause}`));
@@ -43,12 +43,12 @@ function printBacktest({
   for (const { partition, volumeDrop, columns, blind } of reach) {
     print();
     print(printable(`The smallest faults that would fail a partition like ${partition}:`));
-    print(`  rows: ${volumeDrop === null ? 'no drop would' : `a drop of ${percent(volumeDrop)}`}`);
+    print(`  rows: ${volumeDrop === null ? 'no drop would' : `a drop of ${exactPercent(volumeDrop)}`}`);
     printTable(
       ['column', 'rise in nulls', 'change of scale'],
       columns.map(({ name, nullRise, scaleChange }) => [
         printable(name),
-        nullRise === null ? '' : `+${percent(nullRise)}`,
+        nullRise === null ? '' : `+${exactPercent(nullRise)}`,
         scaleChange === null ? '' : `×${scaleChange}`,
       ]),
     );

@@ -9,7 +9,7 @@ import { ALL_TIME } from '../flows/records/verdicts.js';
 import { knownPartitions } from '../flows/replay/plan.js';
 import { upstreamFirst } from '../oncall/lineage.js';
 import type { Status } from '../oncall/verdict.js';
-import { listed } from '../oncall/words.js';
+import { listed } from '../words.js';
 import { inSession } from './flags.js';
 import { prepareLocalRun } from './local-run.js';
 import type { SharedFlags } from './program.js';

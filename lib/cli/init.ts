@@ -8,7 +8,7 @@ import { messageOf, UsageError } from '../errors.js';
 import { configText, pathFrom, summaryOf } from '../init/config-text.js';
 import { type Lake, surveyLake } from '../init/init.js';
 import { DEFAULT_CONFIG_FILE } from '../local/config-file.js';
-import { counted } from '../oncall/words.js';
+import { counted } from '../words.js';
 import { nowOf } from './flags.js';
 import type { SharedFlags } from './program.js';
 import { EXIT, print, printable, printJson, showProgress } from './terminal.js';

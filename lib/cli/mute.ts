@@ -1,7 +1,7 @@
 import { UsageError } from '../errors.js';
 import { setMute } from '../flows/accept.js';
 import type { Mute } from '../oncall/ledger.js';
-import { iso, localTime } from '../oncall/words.js';
+import { iso, localTime } from '../partition/time-text.js';
 import { authorOf, inSession, parseTimeOrSpan } from './flags.js';
 import type { SharedFlags } from './program.js';
 import { EXIT, print, printJson } from './terminal.js';

@@ -8,7 +8,7 @@ import { type DateRange, openReplay, type ReplayJob } from '../flows/replay/job.
 import { timeRangeOf } from '../flows/replay/plan.js';
 import { continueReplay } from '../flows/replay/run.js';
 import { previewReplay } from '../flows/replay.js';
-import { counted } from '../oncall/words.js';
+import { counted } from '../words.js';
 import { inSession, parseDate } from './flags.js';
 import { prepareLocalRun } from './local-run.js';
 import type { SharedFlags } from './program.js';

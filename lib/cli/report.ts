@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { messageOf, UsageError } from '../errors.js';
-import { counted } from '../oncall/words.js';
 import { buildReport } from '../report/report.js';
+import { counted } from '../words.js';
 import { inSession } from './flags.js';
 import type { SharedFlags } from './program.js';
 import { EXIT, print, printable, printJson, showProgress } from './terminal.js';

@@ -1,6 +1,7 @@
 import { type DatasetStatus, type OpenIncident, readStatus } from '../flows/status.js';
 import { refText } from '../oncall/incident-events.js';
-import { counted, listed, percent, spanText } from '../oncall/words.js';
+import { spanText } from '../partition/time-text.js';
+import { counted, exactPercent, listed } from '../words.js';
 import { inSession } from './flags.js';
 import type { SharedFlags } from './program.js';
 import { printTable } from './table.js';
@@ -51,13 +52,14 @@ function incidentFacts({ id, openedAt, paged, quiet, partitions, chain }: OpenIn
 }
 
 function statusRow({ dataset, partition, status, slo, rulings, failsWith }: DatasetStatus): string[] {
-  const budget = slo && slo.budgetLeft > 0 ? `${percent(slo.budgetLeft)} of budget left` : 'budget spent';
+  const budget =
+    slo && slo.budgetLeft > 0 ? `${exactPercent(slo.budgetLeft)} of budget left` : 'budget spent';
   return [
     dataset,
     printable(partition ?? ''),
     status ? coloured(status) : 'no verdict yet',
     slo && slo.due > 0
-      ? `${percent(slo.onTime)}, ${budget}${slo.burning ? `, ${slo.burning} burn` : ''}`
+      ? `${exactPercent(slo.onTime)}, ${budget}${slo.burning ? `, ${slo.burning} burn` : ''}`
       : '',
     `${rulings.confirmed} : ${rulings.dismissed}`,
     listed(

@@ -1,7 +1,7 @@
 import { findingLines } from '../oncall/incident-events.js';
-import { statusCounts } from '../oncall/notices.js';
+import { countStatus, countsText, type StatusCounts, totalOf } from '../oncall/status-counts.js';
 import type { Verdict } from '../oncall/verdict.js';
-import { counted } from '../oncall/words.js';
+import { counted } from '../words.js';
 import { coloured, print, printable, printJson } from './terminal.js';
 
 const INDENT = ' '.repeat(11);
@@ -9,7 +9,7 @@ const INDENT = ' '.repeat(11);
 /** Prints verdicts as they come: JSON Lines, or a table for each dataset. */
 export class VerdictPrinter {
   private dataset?: string;
-  private counts: Record<string, number> = {};
+  private counts: StatusCounts = {};
   private skipped = new Map<string, number>();
 
   constructor(private readonly json: boolean | undefined) {}
@@ -35,7 +35,7 @@ export class VerdictPrinter {
     print(`  ${cells.join('  ')}`.trimEnd());
     for (const line of details(verdict)) print(`${INDENT}${printable(line)}`);
 
-    this.counts[status] = (this.counts[status] ?? 0) + 1;
+    countStatus(this.counts, status);
     for (const { check, column, reason } of verdict.skipped) {
       const what = `${check}${column ? ` of ${column}` : ''}: ${reason}`;
       this.skipped.set(what, (this.skipped.get(what) ?? 0) + 1);
@@ -44,8 +44,8 @@ export class VerdictPrinter {
 
   /** Ends a dataset's table with its totals, and with what was not checked. */
   finish(): void {
-    const total = Object.values(this.counts).reduce((sum, count) => sum + count, 0);
-    if (total > 1) print(`  ${counted(total, 'partition')}: ${statusCounts(this.counts)}`);
+    const total = totalOf(this.counts);
+    if (total > 1) print(`  ${counted(total, 'partition')}: ${countsText(this.counts)}`);
     const skipped = [...this.skipped].sort(([, a], [, b]) => b - a);
     for (const [what, count] of skipped.slice(0, 5)) {
       print(`  skipped${total > 1 ? ` in ${count}` : ''}: ${printable(what)}`);

@@ -4,8 +4,8 @@ import { type LakegateEvent, LIST_LIMIT } from '../oncall/event.js';
 import { type Ledger, type Mute, post } from '../oncall/ledger.js';
 import { rulingEvent } from '../oncall/notices.js';
 import type { Ruling, Verdict } from '../oncall/verdict.js';
-import { listed } from '../oncall/words.js';
 import type { Partition } from '../partition/template.js';
+import { listed } from '../words.js';
 import { changeLedger } from './announce/change-ledger.js';
 import { reconcile } from './announce/reconcile.js';
 import { reviewLedger } from './announce/review.js';
@@ -46,7 +46,13 @@ export async function incidentPartitions(
   const { incidents } = await readLedger(context, dataset.name);
   const incident = incidents.find((open) => open.id === id);
   if (!incident) {
-    const open = incidents.length > 0 ? `; open are ${listed(incidents.map((other) => other.id))}` : '';
+    const open =
+      incidents.length > 0
+        ? `; open are ${listed(
+            incidents.map((other) => other.id),
+            10,
+          )}`
+        : '';
     throw new UsageError(`${dataset.name} has no open incident "${id}"${open}`);
   }
   return incident.members
@@ -87,7 +93,7 @@ export async function rule(
     partitionCount: names.length,
     status: verdicts.at(-1)?.status,
   };
-  await logRuling(context, dataset, listed(names, 3), ruling, about);
+  await logRuling(context, dataset, listed(names), ruling, about);
   return verdicts;
 }
 

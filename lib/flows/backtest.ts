@@ -1,6 +1,7 @@
 import type { Dataset } from '../config/config.js';
 import { type Reach, reachOf } from '../judge/reach.js';
 import { findingLines } from '../oncall/incident-events.js';
+import { countStatuses, type StatusCounts } from '../oncall/status-counts.js';
 import { isReadable, isTrouble, type Status, type Verdict } from '../oncall/verdict.js';
 import { DAY } from '../partition/period.js';
 import { checkPartition } from './check/check.js';
@@ -13,7 +14,7 @@ import { knownPartitions } from './replay/plan.js';
 export interface Backtest {
   dataset: string;
   partitions: number;
-  statuses: Partial<Record<Status, number>>;
+  statuses: StatusCounts;
   /** One for each incident: a run of failures with one cause pages once. */
   pages: number;
   pagesPerMonth: number;
@@ -39,14 +40,12 @@ export async function backtest(
     onProgress(index + 1, partitions.length);
   }
 
-  const statuses: Backtest['statuses'] = {};
-  for (const { status } of verdicts) statuses[status] = (statuses[status] ?? 0) + 1;
   const pages = (await readLedger(context, dataset.name)).incidentsEver;
   const span = (partitions.at(-1)?.period.end ?? 0) - (partitions[0]?.period.start ?? 0);
   return {
     dataset: dataset.name,
     partitions: verdicts.length,
-    statuses,
+    statuses: countStatuses(verdicts),
     pages,
     pagesPerMonth: span > 0 ? Number(((pages * 30 * DAY) / span).toFixed(2)) : 0,
     failures: verdicts

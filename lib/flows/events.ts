@@ -1,6 +1,6 @@
 import pMap from 'p-map';
 import type { LakegateEvent } from '../oncall/event.js';
-import { iso } from '../oncall/words.js';
+import { iso } from '../partition/time-text.js';
 import type { Context } from './ports.js';
 import { logOf } from './records/keys.js';
 import { queryRecords, type Stored } from './records/store.js';

@@ -8,7 +8,7 @@ import { upstreamFirst } from '../oncall/lineage.js';
 import type { Slo } from '../oncall/slo.js';
 import { type Companion, companionsOf } from '../oncall/together.js';
 import type { PartitionRef, Status, Verdict } from '../oncall/verdict.js';
-import { iso } from '../oncall/words.js';
+import { iso } from '../partition/time-text.js';
 import { sloFor } from './announce/review.js';
 import type { Context } from './ports.js';
 import { readEdges } from './records/edges.js';

@@ -1,6 +1,7 @@
 import { relative, sep } from 'node:path';
 import { Document, isScalar, visit, type YAMLMap } from 'yaml';
-import { counted, spanText } from '../oncall/words.js';
+import { spanText } from '../partition/time-text.js';
+import { counted } from '../words.js';
 import type { Lake } from './init.js';
 import type { Survey } from './survey.js';
 

@@ -1,6 +1,6 @@
+import { amount, counted, named, percent } from '../words.js';
 import { type ColumnMetrics, quantileAt } from './column-metrics.js';
 import { holdSameRows, type Metrics, schemaOf } from './metrics.js';
-import { amount, counted, named, percent } from './words.js';
 
 const MOST_LINES = 8;
 /** Smaller moves are within the error of the sketches, or not worth a line. */

@@ -1,10 +1,10 @@
+import { counted, percent } from '../words.js';
 import { type Reading, SHARE } from './band.js';
 import type { Measured } from './evidence.js';
 import { ALWAYS, type Bench, each, type Gauge, readAll, shareOf } from './gauge.js';
 import { againstUsual } from './gauges/rates.js';
 import type { Topic } from './lessons.js';
 import type { Metrics } from './metrics.js';
-import { counted, percent } from './words.js';
 
 /** An estimated count of duplicates is off by up to about this share of the rows. */
 const ESTIMATE_ERROR = 0.03;

@@ -1,5 +1,6 @@
 import { mean, median, medianAbsoluteDeviation } from 'simple-statistics';
 import { DAY } from '../partition/period.js';
+import { amount, comparedWith, named, percent } from '../words.js';
 import type { Baseline } from './baseline.js';
 import { compact } from './column-metrics.js';
 import { columnIn } from './columns.js';
@@ -7,7 +8,6 @@ import type { Observation } from './evidence.js';
 import type { Finding } from './finding.js';
 import { sameTopic, type Topic } from './lessons.js';
 import { ROW_COUNT, rowsToday } from './volume.js';
-import { amount, comparedWith, named, percent } from './words.js';
 
 /** A fortnight about 90 days ago is compared with the last one, so both hold every weekday twice. */
 const DAYS_AGO = { from: 98, to: 84 };

@@ -1,10 +1,10 @@
+import { listed, named } from '../words.js';
 import type { Alarm } from './alarm.js';
 import type { CheckName } from './check-names.js';
 import { compact } from './column-metrics.js';
 import type { Finding, Severity } from './finding.js';
 import { factorBetween } from './gauges/numbers.js';
 import type { Metrics } from './metrics.js';
-import { listed, named } from './words.js';
 
 /** Checks in the order in which one explains another: each can cause those after it. */
 const CAUSES: CheckName[] = [

@@ -1,4 +1,5 @@
 import { NULL_TYPE } from '../profile/merged-schema.js';
+import { counted, named } from '../words.js';
 import type { CheckName } from './check-names.js';
 import { type ColumnMetrics, filled } from './column-metrics.js';
 import type { Evidence, Observation } from './evidence.js';
@@ -6,7 +7,6 @@ import type { Finding, Severity } from './finding.js';
 import { withUnseenKeys } from './json-keys.js';
 import type { AcceptedSchema, SchemaColumn } from './lessons.js';
 import { type Metrics, schemaOf } from './metrics.js';
-import { counted, named } from './words.js';
 
 /** Stands for the type of a column that has not yet held a value. */
 const UNKNOWN = 'unknown';

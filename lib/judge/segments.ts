@@ -1,5 +1,6 @@
 import { median } from 'simple-statistics';
 import type { SegmentStatistics, SliceStatistics } from '../profile/statistics.js';
+import { comparedWith, counted, listed, named, percent, quoted } from '../words.js';
 import { surpriseOfAbsence } from './absence.js';
 import { RATIO, SHARE } from './band.js';
 import { ADAPTIVE_AFTER } from './baseline.js';
@@ -8,7 +9,6 @@ import type { Finding } from './finding.js';
 import { ALWAYS, type Bench, each, type Gauge, shareOf } from './gauge.js';
 import { againstUsual, NULL_RATE } from './gauges/rates.js';
 import { isSensitive, type Metrics } from './metrics.js';
-import { comparedWith, counted, listed, named, percent, quoted } from './words.js';
 
 /** A segment that keeps less than this part of its share is as good as gone. */
 const NEARLY_GONE = 0.25;

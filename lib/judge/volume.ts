@@ -1,5 +1,6 @@
 import { median } from 'simple-statistics';
 import type { Period } from '../partition/period.js';
+import { comparedWith, counted, whole } from '../words.js';
 import type { Alarm } from './alarm.js';
 import { isOutside } from './band.js';
 import { ADAPTIVE_AFTER, type Baseline } from './baseline.js';
@@ -8,7 +9,6 @@ import type { Severity } from './finding.js';
 import type { Bench } from './gauge.js';
 import type { Restart, Topic } from './lessons.js';
 import { GROSS_UNSEEN, unseenBand, type Volume, type VolumeBand, volumeBand } from './volume-band.js';
-import { comparedWith, counted, whole } from './words.js';
 
 export const ROW_COUNT: Topic = { check: 'row_count', column: null };
 

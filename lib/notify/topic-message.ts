@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { digestOf } from '../digest.js';
+import { commandLine } from '../oncall/command-line.js';
 import { EVENT_TYPES, type LakegateEvent } from '../oncall/event.js';
-import { commandLine, iso } from '../oncall/words.js';
+import { iso } from '../partition/time-text.js';
 
 const eventSchema = z.looseObject({
   id: z.string().min(1),

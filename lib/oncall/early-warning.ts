@@ -3,8 +3,9 @@ import type { Dataset } from '../config/config.js';
 import type { Finding } from '../judge/finding.js';
 import { anchorOf } from '../partition/calendar.js';
 import { DAY, MINUTE, NOMINAL_LENGTH } from '../partition/period.js';
+import { spanText } from '../partition/time-text.js';
+import { counted } from '../words.js';
 import { type Deadline, delaysOf, type Landing, usualDelayLimit } from './freshness.js';
-import { counted, spanText } from './words.js';
 
 const TREND_POINTS = { least: 7, most: 14 };
 /** The share of all pairs of landings in which the later one must be the slower. */

@@ -3,7 +3,7 @@ import type { Dataset } from '../config/config.js';
 import type { Finding } from '../judge/finding.js';
 import { anchorOf, isOnCalendar } from '../partition/calendar.js';
 import { DAY, HOUR, MINUTE, NOMINAL_LENGTH, type Period } from '../partition/period.js';
-import { iso, localTime, spanText } from './words.js';
+import { iso, localTime, spanText } from '../partition/time-text.js';
 
 /** When an earlier partition of the series first landed. */
 export interface Landing {

@@ -1,10 +1,12 @@
 import type { Dataset } from '../config/config.js';
 import { digestOf } from '../digest.js';
+import { iso, localTime, spanText } from '../partition/time-text.js';
+import { counted, listed } from '../words.js';
+import { commandLine } from './command-line.js';
 import { type LakegateEvent, LIST_LIMIT } from './event.js';
 import { type Incident, readProblem } from './incident.js';
 import type { Mute } from './ledger.js';
 import { isTrouble, type PartitionRef, type Status, type Verdict } from './verdict.js';
-import { commandLine, counted, iso, listed, localTime, spanText } from './words.js';
 
 /** Whose event it is, and when. */
 export interface Voice {
@@ -88,7 +90,10 @@ function incidentEvent(
 }
 
 function partitionList({ members }: Incident): string {
-  return listed(members.toSorted((a, b) => b.start - a.start).map((member) => member.partition));
+  return listed(
+    members.toSorted((a, b) => b.start - a.start).map((member) => member.partition),
+    5,
+  );
 }
 
 export function failureEvent(voice: Voice, incident: Incident, notes: FailureNotes): LakegateEvent {
@@ -156,7 +161,7 @@ function nextSteps({ dataset, stack }: Voice, incident: Incident): string[] {
     const between = cover.chain.slice(1, -1).map(refText);
     const pagesAt = localTime(incident.reviewAt ?? cover.repairedAt, dataset.timezone);
     return [
-      `Run this job again${between.length > 0 ? `, after ${listed(between)}` : ''}. If it is still bad, it pages at ${pagesAt}.`,
+      `Run this job again${between.length > 0 ? `, after ${listed(between, 10)}` : ''}. If it is still bad, it pages at ${pagesAt}.`,
     ];
   }
 

@@ -1,6 +1,7 @@
 import type { LakegateEvent } from './event.js';
 import type { Incident } from './incident.js';
 import type { Overdue } from './slo.js';
+import type { Status } from './verdict.js';
 
 export interface Mute {
   until: number;
@@ -12,7 +13,7 @@ export interface Mute {
 export interface BackfillTally {
   lastAt: number;
   /** By partition: its status, and a line on its first finding or change. */
-  results: Record<string, { status: string; line?: string }>;
+  results: Record<string, { status: Status; line?: string }>;
 }
 
 /** All that the people on call have been, or are still to be, told of one dataset. */

@@ -1,11 +1,14 @@
 import { digestOf } from '../digest.js';
 import type { Finding } from '../judge/finding.js';
+import { iso } from '../partition/time-text.js';
+import { counted, exactPercent } from '../words.js';
+import { commandLine } from './command-line.js';
 import { type EventType, type LakegateEvent, LIST_LIMIT } from './event.js';
 import { findingLines, refText, type Speaker, type Voice } from './incident-events.js';
 import type { BackfillTally } from './ledger.js';
 import type { Slo } from './slo.js';
+import { countStatuses, countsText } from './status-counts.js';
 import type { Ruling, Verdict } from './verdict.js';
-import { commandLine, counted, iso, percent } from './words.js';
 
 const SPEED_UP = 'Speed up the job that writes it, or agree on a later deadline in `freshness.within`.';
 const DEMOTE = 'If this is no news, demote the check under `checks`.';
@@ -93,8 +96,8 @@ export function sloEvent(voice: Voice, warning: 'slow-burn' | 'budget-spent', sl
       : `${name} has spent its freshness budget`;
   const burn = `; in the last 6 h it was overdue ${slo.burnRates['6h'].toFixed(1)} times as much as that allows`;
   const message =
-    `${slo.late} of ${counted(slo.due, 'partition')} late in 30 days: ${percent(slo.onTime)} on time, against an ` +
-    `objective of ${percent(slo.objective)}${warning === 'slow-burn' ? burn : ''}`;
+    `${slo.late} of ${counted(slo.due, 'partition')} late in 30 days: ${exactPercent(slo.onTime)} on time, against an ` +
+    `objective of ${exactPercent(slo.objective)}${warning === 'slow-burn' ? burn : ''}`;
   const expected = { low: slo.objective, high: null };
   return notice(voice, 'warning.raised', [warning, voice.now], {
     title: `Warning: ${title}`,
@@ -115,16 +118,9 @@ export function sloEvent(voice: Voice, warning: 'slow-burn' | 'budget-spent', sl
   });
 }
 
-export function statusCounts(statuses: Record<string, number>): string {
-  return Object.entries(statuses)
-    .map(([status, count]) => `${count.toLocaleString('en-US')} ${status}`)
-    .join(', ');
-}
-
 export function backfillDigest(voice: Voice, tally: BackfillTally): LakegateEvent {
   const results = Object.entries(tally.results);
-  const counts: Record<string, number> = {};
-  for (const [, { status }] of results) counts[status] = (counts[status] ?? 0) + 1;
+  const counts = countStatuses(Object.values(tally.results));
   const rank = (status: string): number => ['warn', 'pass'].indexOf(status);
   const lines = results
     .filter(([, result]) => result.line)
@@ -132,7 +128,7 @@ export function backfillDigest(voice: Voice, tally: BackfillTally): LakegateEven
     .map(([partition, result]) => `${partition} ${result.status}: ${result.line}`);
   const isClean = results.every(([, result]) => rank(result.status) >= 0);
   return notice(voice, 'digest', ['backfill', tally], {
-    title: `${voice.dataset.name}: a backfill wrote ${counted(results.length, 'partition')}: ${statusCounts(counts)}`,
+    title: `${voice.dataset.name}: a backfill wrote ${counted(results.length, 'partition')}: ${countsText(counts)}`,
     status: isClean ? 'pass' : 'fail',
     lines: lines.slice(0, LIST_LIMIT),
     nextSteps: isClean ? [] : [`See its incident: ${commandLine(['status'], voice.stack)}`],

@@ -1,7 +1,7 @@
-import { listed, named } from '../judge/words.js';
 import { isCovered, isNamed } from '../profile/column-names.js';
 import { NULL_TYPE } from '../profile/merged-schema.js';
 import type { Statistics } from '../profile/statistics.js';
+import { listed, named } from '../words.js';
 import type { SchemaRule } from './rule.js';
 
 const INTEGERS = /^u?int\d+$/;

@@ -1,4 +1,4 @@
-import { counted, named, percent } from '../judge/words.js';
+import { counted, named, percent } from '../words.js';
 import { MAX_EXACT_KEYS } from './key-set.js';
 import type { Outcome } from './outcome.js';
 import { keyId } from './probes.js';

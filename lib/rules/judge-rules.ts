@@ -1,8 +1,8 @@
 import { closest, distance } from 'fastest-levenshtein';
 import type { Checked, Finding } from '../judge/finding.js';
-import { listed, named } from '../judge/words.js';
 import { isCovered, isNamed } from '../profile/column-names.js';
 import type { ColumnStatistics, Statistics } from '../profile/statistics.js';
+import { listed, named } from '../words.js';
 import { schemaMismatches } from './declared-schema.js';
 import { judgeMetric } from './judge-metric.js';
 import { judgeRows, judgeUnique } from './judge-rows.js';

@@ -1,6 +1,6 @@
-import { counted, named } from '../judge/words.js';
 import { MAX_EXACT_DISTINCT } from '../profile/sketches/distinct.js';
 import type { ColumnStatistics, Statistics } from '../profile/statistics.js';
+import { counted, named } from '../words.js';
 import { instantText, parseInstant } from './instants.js';
 import { MAX_EXACT_KEYS } from './key-set.js';
 import {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { amount } from '../../lib/judge/words.js';
+import { amount } from '../../lib/words.js';
 import { parquet, shop, trained } from './series.js';
 
 const HOUR = 3_600_000;

@@ -1,7 +1,9 @@
 import { digestOf } from '../../digest.js';
+import { commandLine } from '../../oncall/command-line.js';
 import { type LakegateEvent, LIST_LIMIT } from '../../oncall/event.js';
-import { commandLine, counted, iso } from '../../oncall/words.js';
 import { MINUTE } from '../../partition/period.js';
+import { iso } from '../../partition/time-text.js';
+import { counted } from '../../words.js';
 import type { Context } from '../ports.js';
 import { STORM_KEY } from '../records/keys.js';
 import { updateRecord } from '../records/store.js';

@@ -8,8 +8,8 @@ import {
   missingFinding,
 } from '../../oncall/freshness.js';
 import type { Verdict } from '../../oncall/verdict.js';
-import { iso, localTime } from '../../oncall/words.js';
 import type { Partition } from '../../partition/template.js';
+import { iso, localTime } from '../../partition/time-text.js';
 import type { Context } from '../ports.js';
 import { landingsOf, neighbours, type VerdictRecord } from '../records/verdicts.js';
 import { readWatch } from '../records/watch.js';

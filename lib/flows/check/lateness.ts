@@ -11,9 +11,9 @@ import {
   lateFinding,
 } from '../../oncall/freshness.js';
 import type { Verdict } from '../../oncall/verdict.js';
-import { iso } from '../../oncall/words.js';
 import { isOnCalendar } from '../../partition/calendar.js';
 import type { Period } from '../../partition/period.js';
+import { iso } from '../../partition/time-text.js';
 import type { Run } from '../records/runs.js';
 import type { FirstLanding, VerdictRecord } from '../records/verdicts.js';
 

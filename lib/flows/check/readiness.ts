@@ -1,6 +1,6 @@
-import { localTime, spanText } from '../../oncall/words.js';
 import { earliestComplete } from '../../partition/calendar.js';
 import { DAY } from '../../partition/period.js';
+import { localTime, spanText } from '../../partition/time-text.js';
 import type { Subject } from './appraise.js';
 
 /** What events have said of a partition since it was last judged. */

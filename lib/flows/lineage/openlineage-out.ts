@@ -1,8 +1,8 @@
 import type { Dataset } from '../../config/config.js';
 import { digestOf } from '../../digest.js';
 import type { Verdict } from '../../oncall/verdict.js';
-import { iso } from '../../oncall/words.js';
 import { hiveValues, type Partition } from '../../partition/template.js';
+import { iso } from '../../partition/time-text.js';
 import type { ColumnStatistics, Statistics } from '../../profile/statistics.js';
 import type { Context } from '../ports.js';
 import { readStats } from '../records/stats.js';

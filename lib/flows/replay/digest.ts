@@ -1,9 +1,11 @@
 import type { Dataset } from '../../config/config.js';
 import { digestOf } from '../../digest.js';
+import { commandLine } from '../../oncall/command-line.js';
 import type { LakegateEvent } from '../../oncall/event.js';
 import { post } from '../../oncall/ledger.js';
-import { notice, statusCounts } from '../../oncall/notices.js';
-import { commandLine, counted, listed } from '../../oncall/words.js';
+import { notice } from '../../oncall/notices.js';
+import { countsText, totalOf } from '../../oncall/status-counts.js';
+import { counted, listed } from '../../words.js';
 import { changeLedger } from '../announce/change-ledger.js';
 import type { Context } from '../ports.js';
 import { watchKey } from '../records/keys.js';
@@ -30,10 +32,10 @@ export async function finishReplay(context: Context, dataset: Dataset, job: Repl
 
 function replayDigest(context: Context, dataset: Dataset, job: ReplayJob, result: string): LakegateEvent {
   const { range, counts, troubles, gaps, problem } = job;
-  const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
+  const total = totalOf(counts);
   const what = range ? `replayed ${range.from} to ${range.to}` : 'is now watched';
   const found =
-    total === 0 ? 'no partition was found' : `${counted(total, 'partition')}, ${statusCounts(counts)}`;
+    total === 0 ? 'no partition was found' : `${counted(total, 'partition')}, ${countsText(counts)}`;
   const lines = [...troubles.toReversed(), ...(problem ? [problem] : [])];
   if (gaps.length > 0) lines.push(`absent from before lakegate watched: ${listed(gaps.toReversed(), 10)}`);
   const status = troubles.length > 0 ? 'fail' : 'pass';

@@ -1,6 +1,6 @@
 import type { Dataset } from '../../config/config.js';
 import { digestOf } from '../../digest.js';
-import type { Status } from '../../oncall/verdict.js';
+import type { StatusCounts } from '../../oncall/status-counts.js';
 import type { Dispatch } from '../check/profile-task.js';
 import type { Context, Key } from '../ports.js';
 import { replayKey } from '../records/keys.js';
@@ -29,7 +29,7 @@ export interface ReplayJob {
   dispatch?: Dispatch;
   /** Passes begun since the last partition was judged that never ended. */
   tries: number;
-  counts: Partial<Record<Status, number>>;
+  counts: StatusCounts;
   changed: number;
   /** The newest partitions that are not good to read, a line each. */
   troubles: string[];

@@ -3,6 +3,7 @@ import type { Dataset } from '../../config/config.js';
 import { AccessRefused, ObjectChanged, UsageError } from '../../errors.js';
 import { LIST_LIMIT } from '../../oncall/event.js';
 import { findingLines } from '../../oncall/incident-events.js';
+import { countStatus } from '../../oncall/status-counts.js';
 import { isTrouble } from '../../oncall/verdict.js';
 import type { Partition } from '../../partition/template.js';
 import { checkPartition, type Outcome } from '../check/check.js';
@@ -174,7 +175,7 @@ function tally(job: ReplayJob, partition: Partition, outcome: Outcome): void {
     return;
   }
   const { verdict } = outcome;
-  job.counts[verdict.status] = (job.counts[verdict.status] ?? 0) + 1;
+  countStatus(job.counts, verdict.status);
   if (outcome.kind === 'judged') job.changed++;
   if (isTrouble(verdict.status)) {
     job.troubles = [

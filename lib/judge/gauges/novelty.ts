@@ -1,7 +1,7 @@
+import { listed, named, percent, quoted } from '../../words.js';
 import { type Reading, SHARE } from '../band.js';
 import { type ColumnMetrics, filled, type Tally, total } from '../column-metrics.js';
 import { ALWAYS, NEVER, type Series } from '../gauge.js';
-import { listed, named, percent, quoted } from '../words.js';
 import type { ColumnGauge } from './rates.js';
 
 /** A value counts as new when it is this many times commoner than it ever was. */

@@ -1,3 +1,4 @@
+import { amount, comparedWith, named, percent } from '../../words.js';
 import { DISTANCE, RATIO, SHARE } from '../band.js';
 import {
   type ColumnMetrics,
@@ -7,7 +8,6 @@ import {
   quantileAt,
 } from '../column-metrics.js';
 import { each, NEVER } from '../gauge.js';
-import { amount, comparedWith, named, percent } from '../words.js';
 import { type Curve, distanceSeries, ksDistance, percentileSeries } from './curve.js';
 import type { ColumnGauge } from './rates.js';
 

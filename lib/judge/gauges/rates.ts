@@ -1,8 +1,8 @@
+import { named, percent } from '../../words.js';
 import { type Reading, SHARE } from '../band.js';
 import type { CheckName } from '../check-names.js';
 import { type ColumnMetrics, filled } from '../column-metrics.js';
 import { ALWAYS, each, type Gauge, shareOf } from '../gauge.js';
-import { named, percent } from '../words.js';
 
 export type ColumnGauge = Gauge<ColumnMetrics>;
 

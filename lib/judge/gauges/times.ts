@@ -1,9 +1,9 @@
 import { DateTime } from 'luxon';
 import type { Period } from '../../partition/period.js';
+import { named, percent } from '../../words.js';
 import { AGE, DISTANCE, SHARE } from '../band.js';
 import { type ColumnMetrics, filled, PERCENTILES, type Percentile, quantileAt } from '../column-metrics.js';
 import { each, NEVER, type Series } from '../gauge.js';
-import { named, percent } from '../words.js';
 import { type Curve, percentileSeries } from './curve.js';
 import { againstUsual, type ColumnGauge } from './rates.js';
 

@@ -1,7 +1,7 @@
+import { amount, comparedWith, counted, named, percent, quoted, whole } from '../../words.js';
 import { DISTANCE, RATIO, type Reading, SHARE } from '../band.js';
 import { type ColumnMetrics, filled, MOST_CATEGORIES, type Tally, total } from '../column-metrics.js';
 import { ALWAYS, each, NEVER, readAll, shareOf } from '../gauge.js';
-import { amount, comparedWith, counted, named, percent, quoted, whole } from '../words.js';
 import { distanceSeries } from './curve.js';
 import { factorBetween } from './numbers.js';
 import { againstUsual, type ColumnGauge } from './rates.js';

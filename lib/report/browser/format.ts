@@ -1,4 +1,4 @@
-import { localTime, spanText } from '../../oncall/words.js';
+import { localTime, spanText } from '../../partition/time-text.js';
 import type { MetricName, Reading } from '../model.js';
 
 export type Format = (value: number) => string;

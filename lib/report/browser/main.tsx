@@ -1,5 +1,5 @@
 import { render, type VNode } from 'preact';
-import { counted } from '../../oncall/words.js';
+import { counted } from '../../words.js';
 import { datasetNamed, detailOf, overview } from './data.js';
 import { timeText } from './format.js';
 import { currentRoute, linkTo, type Route } from './route.js';

@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import type { VNode } from 'preact';
 import { mean, median } from 'simple-statistics';
-import { counted } from '../../../oncall/words.js';
+import { counted } from '../../../words.js';
 import type { ColumnDetail, Curve, Mix } from '../../model.js';
 import { amount, share, span } from '../format.js';
 import { Chart, Legend } from './chart.js';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { percent } from '../../../oncall/words.js';
+import { exactPercent } from '../../../words.js';
 import type { DatasetSummary } from '../../model.js';
 import { share } from '../format.js';
 import { Fact } from './common.js';
@@ -42,7 +42,7 @@ function Budget({ slo }: { slo: NonNullable<DatasetSummary['slo']> }): VNode {
         </b>
       </span>
       <small>
-        {slo.late} of {slo.due} late; objective {percent(slo.objective)}
+        {slo.late} of {slo.due} late; objective {exactPercent(slo.objective)}
       </small>
     </>
   );

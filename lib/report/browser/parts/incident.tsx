@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import type { PartitionRef } from '../../../oncall/verdict.js';
-import { counted, spanText } from '../../../oncall/words.js';
 import { MINUTE } from '../../../partition/period.js';
+import { spanText } from '../../../partition/time-text.js';
+import { counted } from '../../../words.js';
 import type { DatasetSummary, IncidentSummary } from '../../model.js';
 import { CauseChart } from '../charts/cause.js';
 import { downstreamOf, overview, upstreamOf } from '../data.js';

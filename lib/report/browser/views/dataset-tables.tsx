@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { sum } from 'simple-statistics';
-import { counted } from '../../../oncall/words.js';
 import type { Grain } from '../../../partition/period.js';
 import type { RuleCount } from '../../../rules/rule.js';
+import { counted } from '../../../words.js';
 import type { PartitionDetail, SchemaChange } from '../../model.js';
 import { failuresOfRule } from '../charts/cause.js';
 import { Timeline } from '../charts/timeline.js';

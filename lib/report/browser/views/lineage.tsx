@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { counted, listed } from '../../../oncall/words.js';
+import { counted, listed } from '../../../words.js';
 import type { DatasetSummary } from '../../model.js';
 import { downstreamOf, overview, upstreamOf } from '../data.js';
 import { type Box, failingTogether, type Layout, layOut } from '../lineage-layout.js';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { isReadable, isTrouble } from '../../../oncall/verdict.js';
-import { counted } from '../../../oncall/words.js';
+import { counted } from '../../../words.js';
 import type { DatasetSummary } from '../../model.js';
 import { TimelineLegend } from '../charts/timeline.js';
 import { overview } from '../data.js';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Finding } from '../../../judge/finding.js';
 import { isTrouble, type Verdict } from '../../../oncall/verdict.js';
-import { counted } from '../../../oncall/words.js';
+import { counted } from '../../../words.js';
 import type { DatasetSummary, PartitionDetail } from '../../model.js';
 import { baselineOf } from '../baseline.js';
 import { upstreamOf } from '../data.js';
