@@ -10,8 +10,8 @@ import { changeLedger } from './announce/change-ledger.js';
 import { reconcile } from './announce/reconcile.js';
 import { reviewLedger } from './announce/review.js';
 import { appraiseMissing, expectationOf } from './check/absence.js';
-import type { Appraisal } from './check/appraise.js';
 import { listPartition } from './check/listing.js';
+import type { Appraisal } from './check/subject.js';
 import type { Context } from './ports.js';
 import type { Approval } from './records/approvals.js';
 import { approvalsKey, verdictKey } from './records/keys.js';
@@ -46,13 +46,8 @@ export async function incidentPartitions(
   const { incidents } = await readLedger(context, dataset.name);
   const incident = incidents.find((open) => open.id === id);
   if (!incident) {
-    const open =
-      incidents.length > 0
-        ? `; open are ${listed(
-            incidents.map((other) => other.id),
-            10,
-          )}`
-        : '';
+    const ids = incidents.map((other) => other.id);
+    const open = ids.length > 0 ? `; open are ${listed(ids, 10)}` : '';
     throw new UsageError(`${dataset.name} has no open incident "${id}"${open}`);
   }
   return incident.members

@@ -4,6 +4,7 @@ import { oldestFirst } from '../partition/template.js';
 import { reconcile } from './announce/reconcile.js';
 import { reviewLedger } from './announce/review.js';
 import { tendStorm } from './announce/storm.js';
+import { noFailedTries } from './check/tries.js';
 import type { Context, Key } from './ports.js';
 import { datasetOf, kindOf } from './records/keys.js';
 import { deleteRecord, readRecord, type Stored, writeRecord } from './records/store.js';
@@ -46,14 +47,12 @@ export async function sweep(context: Context): Promise<{ failedSteps: number }> 
   if (calendars.length > 0) due = (await attempt('new looks', () => readDue(context))) ?? due;
 
   const looks = due.filter((key) => kindOf(key) === 'look');
-  const firstLooks = [...new Map(looks.map((key) => [key.pk, key])).values()];
-  await each(firstLooks, ({ pk }) =>
-    dispatchLooks(
-      context,
-      looks.filter((key) => key.pk === pk),
-      attempt,
-    ),
-  );
+  const oneOfEachDataset = [...new Map(looks.map((key) => [key.pk, key])).values()];
+  await each(oneOfEachDataset, (one) => {
+    const dataset = context.config.datasets.get(datasetOf(one));
+    const own = looks.filter((key) => key.pk === one.pk);
+    return dispatchLooks(context, dataset, own, attempt);
+  });
   await each(
     due.filter((key) => !['watch', 'look'].includes(kindOf(key))),
     (key) => tend(context, key),
@@ -110,8 +109,12 @@ async function drop(context: Context, record: Stored<unknown>): Promise<void> {
 }
 
 /** Leases one dataset's due looks and hands them over together, so that they are judged oldest first. */
-async function dispatchLooks(context: Context, keys: Key[], attempt: Attempt): Promise<void> {
-  const dataset = context.config.datasets.get(datasetOf(keys[0] ?? { pk: '', sk: '' }));
+async function dispatchLooks(
+  context: Context,
+  dataset: Dataset | undefined,
+  keys: Key[],
+  attempt: Attempt,
+): Promise<void> {
   const leases = await pMap(keys, (key) => attempt(nameOf(key), () => lease(context, dataset, key)), {
     concurrency: 8,
   });
@@ -120,9 +123,9 @@ async function dispatchLooks(context: Context, keys: Key[], attempt: Attempt): P
   const task = (partitions: string[]): Task => ({ kind: 'check', dataset: dataset.name, partitions });
 
   // A look that did not finish goes alone, in case it is what stopped its worker.
-  const tasks = leased.filter((look) => look.value.tries !== undefined).map((look) => task([look.sk]));
+  const tasks = leased.filter((look) => look.value.failed).map((look) => task([look.sk]));
   const fresh = leased
-    .filter((look) => look.value.tries === undefined)
+    .filter((look) => !look.value.failed)
     .flatMap((look) => dataset.template.parse(look.sk) ?? [])
     .sort(oldestFirst)
     .map((partition) => partition.name);
@@ -143,8 +146,8 @@ async function lease(
     await deleteRecord(context, look);
     return undefined;
   }
-  const tries = look.value.tries ?? (look.value.leased ? 0 : undefined);
-  const value: Look = { ...look.value, leased: true, marked: undefined, tries };
+  const failed = look.value.failed ?? (look.value.leased ? noFailedTries(context.clock.now()) : undefined);
+  const value: Look = { ...look.value, leased: true, marked: undefined, failed };
   return writeRecord(context, key, look, { value, dueAt: context.clock.now() + LEASE });
 }
 

@@ -5,6 +5,10 @@ export interface Edge {
   lookback: number;
 }
 
+export function hasEdge(edges: Edge[], { upstream, downstream }: Edge): boolean {
+  return edges.some((edge) => edge.upstream === upstream && edge.downstream === downstream);
+}
+
 function parentsOf(edges: Edge[]): Map<string, string[]> {
   const parents = new Map<string, string[]>();
   for (const { upstream, downstream } of edges) {

@@ -107,6 +107,29 @@ describe('an outage', () => {
     expect(await verdict(today)).toMatchObject({ status: 'pass' });
   });
 
+  it('is an error that names it while it lasts, and leaves none behind', async () => {
+    const { world, land, wait, verdict, statuses } = await learned();
+    world.outage = 'files.put stats';
+    land(yesterday, 'sound');
+    await wait(HOUR);
+    expect((await verdict(yesterday)).findings[0].message).toMatch(/failed 4 times: files.put .* throttled/);
+
+    world.outage = 'state.put verdict#';
+    land(today, 'sound');
+    await wait(3 * HOUR, 5 * MINUTE);
+    world.outage = undefined;
+    await wait(2 * HOUR, 5 * MINUTE);
+    expect([statuses(yesterday), statuses(today)]).toEqual([['pass', 'error', 'pass'], ['pass']]);
+  });
+
+  it('in the middle of a replay turns no pass into an error', async () => {
+    const { world, wait, statuses } = await learned();
+    world.outage = 'files.put stats';
+    world.replay({ dataset: 'orders', from: FIRST_DAY, to: FIRST_DAY });
+    await wait(2 * HOUR, 5 * MINUTE);
+    expect(statuses(placeOf('orders', FIRST_DAY))).toEqual(['pass']);
+  });
+
   it('of one step leaves the sweep its heartbeat, and one of the table does not', async () => {
     const { world, land, wait, verdict } = await learned();
     land(yesterday, 'sound');
@@ -123,6 +146,36 @@ describe('an outage', () => {
       `the sweep could not tend look#orders ${yesterday.partition}`,
     );
     expect(await verdict(today)).toMatchObject({ status: 'pass' });
+  });
+});
+
+it('a slow partition of a replay is not taken for poison, however often the replay is woken', async () => {
+  const { world, wait, statuses } = deploy();
+  const send = world.send.bind(world);
+  world.send = (tasks) => {
+    send(tasks);
+    for (const task of tasks.filter(({ kind }) => kind === 'replay'))
+      for (let minutes = 1; minutes <= 6; minutes++)
+        world.timeline.after(minutes * MINUTE, () => send([task]));
+  };
+  world.holdUp = (call) => (call.startsWith('files.put stats') ? 8 * MINUTE : 0);
+  await wait(HOUR);
+  expect([statuses(placeOf('orders', FIRST_DAY)), statuses(yesterday)]).toEqual([['pass'], ['pass']]);
+});
+
+it('a partition of over 100,000 files is refused before any is read', async () => {
+  const { world, land, wait, verdict } = await learned();
+  const list = world.lake.list.bind(world.lake);
+  world.lake.list = function* (prefix) {
+    if (prefix !== `${today.folder}/`) return yield* list(prefix);
+    for (let file = 0; ; file++)
+      yield { uri: `${prefix}${file}.parquet`, size: 9, etag: 'a', modifiedAt: START };
+  };
+  land(today, 'sound');
+  await wait(2 * MINUTE);
+  expect(await verdict(today)).toMatchObject({
+    status: 'error',
+    findings: [{ message: expect.stringContaining('over 100,000 files') }],
   });
 });
 

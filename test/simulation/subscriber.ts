@@ -36,13 +36,9 @@ export async function* messageViolations(world: World, places: Place[]) {
   }
   for (const story of open) {
     const { incident, dataset, quiet, chain } = story.findLast(({ findings }) => findings) ?? story[0];
-    // The cover may pass, with no message, from a repaired series upstream to another of the same day.
-    const isBrokenDay = (above: PartitionRef) =>
-      above.dataset !== dataset &&
-      places.some(
-        ({ day, partition }) => above.partition.endsWith(day) && isTroubled(above.dataset, partition),
-      );
-    const isCovered = quiet === 'storm' || chain?.some(isBrokenDay);
+    const isBrokenAbove = (above: PartitionRef) =>
+      above.dataset !== dataset && isTroubled(above.dataset, above.partition);
+    const isCovered = quiet === 'storm' || chain?.some(isBrokenAbove);
     if (!isCovered && !story.some(({ page }) => page)) yield `${incident} is open, and nobody was paged`;
   }
   yield* ledgerViolations(

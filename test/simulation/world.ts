@@ -3,7 +3,7 @@ import { AccessRefused } from '../../lib/errors.js';
 import { intake, type ObjectChange } from '../../lib/flows/intake.js';
 import type { Context, Item } from '../../lib/flows/ports.js';
 import type { VerdictRecord } from '../../lib/flows/records/verdicts.js';
-import { startReplay } from '../../lib/flows/replay.js';
+import { startReplay } from '../../lib/flows/replay/request.js';
 import { runTask } from '../../lib/flows/run-task.js';
 import { sweep } from '../../lib/flows/sweep.js';
 import { MAX_TRIES, type Task } from '../../lib/flows/task.js';

@@ -10,7 +10,7 @@ import {
 } from '../../oncall/incident-events.js';
 import { type Ledger, post } from '../../oncall/ledger.js';
 import { decidePaging, owesDecision } from '../../oncall/paging.js';
-import { isTrouble, type PartitionRef, type Verdict } from '../../oncall/verdict.js';
+import { isReadable, isTrouble, type PartitionRef, type Verdict } from '../../oncall/verdict.js';
 import { type Graph, type Node, refOf } from '../lineage/graph.js';
 import { type Ancestor, ancestorsOf, coincidences, viewUpstream } from '../lineage/upstream.js';
 import type { Context } from '../ports.js';
@@ -123,7 +123,7 @@ async function rerunsAfter(desk: Desk, repaired: Member[], onlyFailed: boolean):
   const records = await readRecords<VerdictRecord>(desk.context, keys);
   const stale = records
     .map(({ value }) => value.judged)
-    .filter(({ status }) => !onlyFailed || (status !== 'pass' && status !== 'warn'));
-  const names = new Set(stale.map(({ dataset, partition }) => `${dataset} ${partition}`));
-  return descendants.map(refOf).filter(({ dataset, partition }) => names.has(`${dataset} ${partition}`));
+    .filter(({ status }) => !onlyFailed || !isReadable(status));
+  const names = new Set(stale.map(refText));
+  return descendants.map(refOf).filter((ref) => names.has(refText(ref)));
 }

@@ -125,11 +125,12 @@ async function announce(context: Context, dataset: Dataset, stored: Stored<Verdi
 async function newsOf(context: Context, dataset: Dataset, record: VerdictRecord): Promise<News> {
   const { partition, origin } = record;
   const verdict = verdictOf(record);
-  const reach = { pass: 0, warn: 1 }[verdict.status as string] ?? RUN_REACH;
+  // A failure needs the run that it is part of, and a warning only the findings before it.
+  const runReach = isTrouble(verdict.status) ? RUN_REACH : 0;
   const side = (which: 'before' | 'after', limit: number): Promise<VerdictRecord[]> =>
     limit === 0 ? Promise.resolve([]) : neighbours(context, dataset.name, partition, which, limit);
-  const before = await side('before', reach);
-  const after = await side('after', isTrouble(verdict.status) ? reach : 0);
+  const before = await side('before', verdict.status === 'warn' ? 1 : runReach);
+  const after = await side('after', runReach);
   const healthyStart = (records: VerdictRecord[]): number | undefined =>
     records.find((other) => isReadable(verdictOf(other).status))?.partition.period.start;
   return {

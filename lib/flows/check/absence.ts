@@ -13,9 +13,9 @@ import { iso, localTime } from '../../partition/time-text.js';
 import type { Context } from '../ports.js';
 import { landingsOf, neighbours, type VerdictRecord } from '../records/verdicts.js';
 import { readWatch } from '../records/watch.js';
-import { type Appraisal, carriedOver, identityOf, type Subject, timesOf } from './appraise.js';
 import { templateMismatch } from './discover.js';
 import { deadlineFor } from './lateness.js';
+import { type Appraisal, carriedOver, identityOf, type Subject, timesOf } from './subject.js';
 
 export interface Expectation {
   deadline: Deadline;

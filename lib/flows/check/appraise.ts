@@ -1,50 +1,22 @@
-import type { Dataset } from '../../config/config.js';
-import { digestOf } from '../../digest.js';
-import { describeChanges } from '../../judge/changes.js';
 import type { Judgement } from '../../judge/evidence.js';
+import { bySeverity } from '../../judge/explain.js';
 import { type Finding, statusOf } from '../../judge/finding.js';
-import { holdSameRows, type Metrics, metricsOf, schemaOf } from '../../judge/metrics.js';
-import { type Change, isReadable, type Verdict } from '../../oncall/verdict.js';
-import type { Partition } from '../../partition/template.js';
-import { iso } from '../../partition/time-text.js';
+import { metricsOf } from '../../judge/metrics.js';
+import type { Change, Verdict } from '../../oncall/verdict.js';
 import type { Measured } from '../../rules/readings.js';
 import { rulesOf } from '../../rules/rule.js';
 import type { Context } from '../ports.js';
 import { readRun } from '../records/runs.js';
-import { readStats, type StatsDetail, statsPathOf, writeStats } from '../records/stats.js';
-import { landingsOf, type VerdictRecord, verdictOf } from '../records/verdicts.js';
+import { readStats, statsPathOf, writeStats } from '../records/stats.js';
+import { landingsOf, type VerdictRecord } from '../records/verdicts.js';
 import { readWatch } from '../records/watch.js';
+import { changeOf, isCompaction, isSubset } from './change.js';
 import { gatherEvidence, judgeWithApprovals, readHistory } from './history.js';
 import { judgeLateness, type Lateness } from './lateness.js';
-import { type Cost, type PieceFailure, scanSettingsOf } from './pieces.js';
-import { fileDigest, type Listing } from './place.js';
+import type { Cost, PieceFailure } from './pieces.js';
+import { fileDigest } from './place.js';
 import { applyRules, type Ruled, rulesAgree } from './rules.js';
-
-/** A partition as listed, beside what was known of it. */
-export interface Subject {
-  dataset: Dataset;
-  partition: Partition;
-  listing: Listing;
-  previous: VerdictRecord | undefined;
-}
-
-/** A record but for who asked for it and when. */
-export type Appraisal = Omit<VerdictRecord, 'origin' | 'changedAt'>;
-
-export function settingsDigest(dataset: Dataset): string {
-  const { timezone, freshness, holidays, volume, sensitivity, checks } = dataset;
-  const deadline = freshness && [freshness.within, freshness.from, freshness.late];
-  return digestOf(
-    scanSettingsOf(dataset),
-    timezone,
-    deadline,
-    holidays,
-    volume,
-    sensitivity,
-    checks,
-    rulesOf(dataset),
-  );
-}
+import { type Appraisal, carriedOver, identityOf, type Subject, timesOf } from './subject.js';
 
 /** Judges a profiled partition and writes its stats file. */
 export async function appraise(
@@ -139,37 +111,6 @@ export async function appraiseUnreadable(
   };
 }
 
-export function identityOf(
-  context: Context,
-  { dataset, partition, listing }: Subject,
-): Pick<Verdict, 'dataset' | 'partition' | 'fingerprint' | 'judgedAt'> {
-  return {
-    dataset: dataset.name,
-    partition: partition.name,
-    fingerprint: listing.fingerprint,
-    judgedAt: iso(context.clock.now()),
-  };
-}
-
-export function timesOf(verdict: Verdict | undefined): Lateness['times'] {
-  return { deadline: verdict?.deadline, landedAt: verdict?.landedAt, secondsLate: verdict?.secondsLate };
-}
-
-/** What any new verdict keeps of the one before. A ruling binds one fingerprint. */
-export function carriedOver({ dataset, partition, listing, previous }: Subject): Omit<Appraisal, 'judged'> {
-  const isSameFiles = previous?.judged.fingerprint === listing.fingerprint;
-  const wasGood = previous?.statsPath && isReadable(verdictOf(previous).status);
-  return {
-    partition,
-    settings: settingsDigest(dataset),
-    markerAt: listing.markerAt,
-    ruling: isSameFiles ? previous?.ruling : undefined,
-    landing: previous?.landing,
-    deadline: previous?.deadline,
-    lastGoodPath: wasGood && !isSameFiles ? previous.statsPath : previous?.lastGoodPath,
-  };
-}
-
 async function latenessOf(context: Context, subject: Subject, history: VerdictRecord[]): Promise<Lateness> {
   const { dataset, partition, listing, previous } = subject;
   return judgeLateness(dataset, {
@@ -190,12 +131,11 @@ function verdictFrom(
   lateness: Lateness,
 ): Verdict {
   const findings = [...judgement.findings, ...ruled.findings, ...lateness.findings];
-  const rank = (finding: Finding): number => ['fail', 'warn', 'info'].indexOf(finding.severity);
   return {
     ...identityOf(context, subject),
     status: statusOf(findings),
     rows: null,
-    findings: findings.sort((a, b) => rank(a) - rank(b)),
+    findings: findings.sort(bySeverity),
     skipped: [...ruled.skipped, ...judgement.skipped, ...lateness.skipped],
     ...ruled.fields,
     baseline: judgement.baseline,
@@ -213,38 +153,4 @@ function readFinding({ uri, cause }: PieceFailure): Finding {
     expected: null,
     message: `${uri}: ${cause}`,
   };
-}
-
-function isCompaction({ dataset, listing, previous }: Subject, metrics: Metrics): boolean {
-  if (!previous?.metrics || previous.judged.fingerprint === listing.fingerprint) return false;
-  const schemaText = (of: Metrics): string =>
-    JSON.stringify(
-      schemaOf(of)
-        .map(({ name, type }) => `${name} ${type}`)
-        .sort(),
-    );
-  return (
-    isReadable(verdictOf(previous).status) &&
-    previous.settings === settingsDigest(dataset) &&
-    holdSameRows(previous.metrics, metrics) &&
-    schemaText(previous.metrics) === schemaText(metrics)
-  );
-}
-
-function changeOf(
-  { listing, previous }: Subject,
-  files: string[],
-  metrics: Metrics,
-  lastGood: StatsDetail | undefined,
-): Change | undefined {
-  if (!previous?.landing) return undefined;
-  if (previous.judged.fingerprint === listing.fingerprint) return previous.judged.change;
-  const summary = lastGood ? describeChanges(lastGood.metrics, metrics) : [];
-  if (!isReadable(verdictOf(previous).status)) return { kind: 'repair', summary };
-  return { kind: lastGood && isSubset(lastGood.files, files) ? 'late-data' : 'backfill', summary };
-}
-
-function isSubset(some: string[], all: string[]): boolean {
-  const present = new Set(all);
-  return some.every((entry) => present.has(entry));
 }

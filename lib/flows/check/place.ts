@@ -1,6 +1,8 @@
 import { digestOf } from '../../digest.js';
+import { AccessRefused } from '../../errors.js';
 import { isDataFile, isStagingFile, tableFormatOf } from '../../partition/data-files.js';
 import type { DataFile } from '../../scan/source.js';
+import { whole } from '../../words.js';
 import type { Objects, StoredObject } from '../ports.js';
 
 export interface ListedFile {
@@ -31,6 +33,12 @@ export const NOTHING: Listing = {
   landedAt: -Infinity,
 };
 
+/** A check holds a partition's whole listing, and merges a piece for each file within its 15 minutes. */
+const MOST_FILES = 100_000;
+
+/** Like any refusal to list, it makes a partition an error until a later look finds it gone. */
+class TooManyFiles extends AccessRefused {}
+
 export function dataFileOf(objects: Objects, { object, path }: ListedFile): DataFile {
   return { path, size: object.size, read: (start, end) => objects.read(object, start, end) };
 }
@@ -55,6 +63,11 @@ export async function listLocation(
     listing.hasStaging ||= isStagingFile(path);
     if (path === options.marker) listing.markerAt = object.modifiedAt;
     else if (options.isFile || isDataFile(path)) listing.files.push({ object, path });
+    if (listing.files.length > MOST_FILES) {
+      throw new TooManyFiles(
+        `it has over ${whole(MOST_FILES)} files, the limit for one partition; compact them, or name smaller partitions in \`partition\``,
+      );
+    }
   }
   if (listing.files.length === 0 && listing.markerAt === undefined) return listing;
 

@@ -1,7 +1,7 @@
 import { earliestComplete } from '../../partition/calendar.js';
 import { DAY } from '../../partition/period.js';
 import { localTime, spanText } from '../../partition/time-text.js';
-import type { Subject } from './appraise.js';
+import type { Subject } from './subject.js';
 
 /** What events have said of a partition since it was last judged. */
 export interface Activity {

@@ -1,14 +1,13 @@
-import type { Dataset } from '../../config/config.js';
 import { digestOf } from '../../digest.js';
 import type { Checked } from '../../judge/finding.js';
 import type { Verdict } from '../../oncall/verdict.js';
-import type { Partition } from '../../partition/template.js';
 import { judgeRules } from '../../rules/judge-rules.js';
 import type { Measured } from '../../rules/readings.js';
 import type { RowRule } from '../../rules/rule.js';
 import type { Tally } from '../../rules/tally.js';
 import type { Context } from '../ports.js';
 import { FORMAT } from '../records/store.js';
+import type { Subject } from './subject.js';
 
 /** The rules' part of a verdict. */
 export interface Ruled extends Checked {
@@ -21,11 +20,7 @@ const ROWS_A_LINE = 10_000;
 /** Judges a partition by its rules, and writes the list of its quarantined rows. */
 export async function applyRules(
   context: Context,
-  {
-    dataset,
-    partition,
-    listing,
-  }: { dataset: Dataset; partition: Partition; listing: { fingerprint: string | null } },
+  { dataset, partition, listing }: Subject,
   measured: Measured,
 ): Promise<Ruled> {
   const { findings, skipped, counts } = judgeRules(dataset, measured);

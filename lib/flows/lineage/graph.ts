@@ -1,5 +1,6 @@
 import pMap from 'p-map';
 import type { Dataset } from '../../config/config.js';
+import { refText } from '../../oncall/incident-events.js';
 import { depthsIn, type Edge } from '../../oncall/lineage.js';
 import type { PartitionRef } from '../../oncall/verdict.js';
 import { DAY, periodsBetween } from '../../partition/period.js';
@@ -23,8 +24,8 @@ export function refOf({ dataset, partition }: Node): PartitionRef {
   return { dataset: dataset.name, partition: partition.name };
 }
 
-export function nameOf({ dataset, partition }: Node): string {
-  return `${dataset.name} ${partition.name}`;
+export function nameOf(node: Node): string {
+  return refText(refOf(node));
 }
 
 /** Lineage between partitions. */

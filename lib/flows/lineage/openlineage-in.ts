@@ -2,6 +2,7 @@ import pMap from 'p-map';
 import { digestOf } from '../../digest.js';
 import { ObjectChanged } from '../../errors.js';
 import { refText } from '../../oncall/incident-events.js';
+import { type Edge, hasEdge } from '../../oncall/lineage.js';
 import {
   isBackfillRun,
   nominalPartition,
@@ -12,9 +13,8 @@ import {
 } from '../../oncall/run-event.js';
 import type { PartitionRef } from '../../oncall/verdict.js';
 import { isDataFile } from '../../partition/data-files.js';
-import type { Context, Key, StoredObject } from '../ports.js';
-import type { LearnedEdge } from '../records/edges.js';
-import { EDGES_KEY, readersKey, runKey } from '../records/keys.js';
+import type { Context, StoredObject } from '../ports.js';
+import { EDGES_KEY, jobRunKey, readersKey, runFileKey, runKey } from '../records/keys.js';
 import type { Run } from '../records/runs.js';
 import { readRecord, updateRecord } from '../records/store.js';
 import { MOST_NODES } from './graph.js';
@@ -39,7 +39,7 @@ export async function takeInRunFiles(context: Context, prefix: string): Promise<
   for await (const object of context.objects.list(prefix)) {
     if (object.size === 0 || !isDataFile(object.uri.slice(root.length + 1))) continue;
     // A dataset that is added later must be looked for in the files that were read before.
-    const key: Key = { pk: 'runfile', sk: digestOf(object.uri) };
+    const key = runFileKey(object.uri);
     const mark = digestOf(object.etag, [...context.config.datasets.keys()]);
     if ((await readRecord<string>(context, key))?.value === mark) continue;
     try {
@@ -82,8 +82,7 @@ function documentsIn(text: string, report: (error: unknown) => []): unknown[] {
 async function takeInEvent(context: Context, event: RunEvent): Promise<void> {
   if (event.producer === PRODUCER) return;
   const { runId } = event.run;
-  const key = { pk: 'jobrun', sk: runId };
-  const written = await updateRecord<RunSoFar>(context, key, (current) => ({
+  const written = await updateRecord<RunSoFar>(context, jobRunKey(runId), (current) => ({
     value: withEvent(context, current?.value, event),
   }));
   if (!written) return;
@@ -112,13 +111,10 @@ async function learnEdges(context: Context, { inputs, outputs }: RunSoFar): Prom
     outputs.map((output) => ({ upstream: input.dataset, downstream: output.dataset, lookback: 0 })),
   );
   if (seen.length === 0) return;
-  await updateRecord<LearnedEdge[]>(context, EDGES_KEY, (current) => {
+  await updateRecord<Edge[]>(context, EDGES_KEY, (current) => {
     const edges = [...(current?.value ?? [])];
     for (const edge of seen.filter(({ upstream, downstream }) => upstream !== downstream)) {
-      const isKnown = edges.some(
-        ({ upstream, downstream }) => upstream === edge.upstream && downstream === edge.downstream,
-      );
-      if (!isKnown) edges.push({ ...edge, seenAt: context.clock.now() });
+      if (!hasEdge(edges, edge)) edges.push(edge);
     }
     return edges.length > (current?.value.length ?? 0) ? { value: edges } : undefined;
   });

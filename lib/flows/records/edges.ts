@@ -1,24 +1,16 @@
-import { type Edge, findCycle } from '../../oncall/lineage.js';
+import { type Edge, findCycle, hasEdge } from '../../oncall/lineage.js';
 import type { Context } from '../ports.js';
 import { EDGES_KEY } from './keys.js';
 import { readRecord } from './store.js';
-
-/** An edge that OpenLineage run events showed. */
-export interface LearnedEdge extends Edge {
-  seenAt: number;
-}
 
 /** The configured edges, then those learned that add something and close no cycle. */
 export async function readEdges(context: Context): Promise<Edge[]> {
   const { datasets, edges: configured, openlineage } = context.config;
   if (!openlineage.read) return configured;
-  const learned = (await readRecord<LearnedEdge[]>(context, EDGES_KEY))?.value ?? [];
+  const learned = (await readRecord<Edge[]>(context, EDGES_KEY))?.value ?? [];
   const edges = [...configured];
   for (const edge of learned) {
-    const isKnown = edges.some(
-      ({ upstream, downstream }) => upstream === edge.upstream && downstream === edge.downstream,
-    );
-    if (isKnown || !datasets.has(edge.upstream) || !datasets.has(edge.downstream)) continue;
+    if (hasEdge(edges, edge) || !datasets.has(edge.upstream) || !datasets.has(edge.downstream)) continue;
     // Most edges end at a dataset that feeds none, and so can close no cycle.
     const feedsAny = edges.some(({ upstream }) => upstream === edge.downstream);
     if (!feedsAny || !findCycle([...edges, edge])) edges.push(edge);

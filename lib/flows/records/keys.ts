@@ -1,3 +1,4 @@
+import { digestOf } from '../../digest.js';
 import type { Grain, Period } from '../../partition/period.js';
 import type { Partition } from '../../partition/template.js';
 import type { Key } from '../ports.js';
@@ -34,6 +35,8 @@ export const lookKey = (dataset: string, partition: string): Key => ({
   sk: partition,
 });
 export const runKey = (dataset: string, partition: string): Key => ({ pk: `run#${dataset}`, sk: partition });
+export const runFileKey = (uri: string): Key => ({ pk: 'runfile', sk: digestOf(uri) });
+export const jobRunKey = (runId: string): Key => ({ pk: 'jobrun', sk: runId });
 export const readersKey = (dataset: string, partition: string): Key => ({
   pk: `readers#${dataset}`,
   sk: partition,

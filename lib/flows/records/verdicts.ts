@@ -3,7 +3,7 @@ import type { Finding } from '../../judge/finding.js';
 import type { Lessons, Metrics } from '../../judge/metrics.js';
 import type { Origin } from '../../oncall/apply-verdict.js';
 import { type Deadline, LANDING_HISTORY, type Landing } from '../../oncall/freshness.js';
-import type { Ruling, Verdict } from '../../oncall/verdict.js';
+import { isReadable, type Ruling, type Verdict } from '../../oncall/verdict.js';
 import { periodOfDataset } from '../../partition/calendar.js';
 import { oldestFirst, type Partition, type SeriesValues } from '../../partition/template.js';
 import { periodKey, seriesKey, verdictKey, verdictsOf } from './keys.js';
@@ -55,7 +55,7 @@ export interface Series {
 export function verdictOf({ judged, ruling }: VerdictRecord): Verdict {
   if (!ruling) return judged;
   if (ruling.as !== 'incident') return { ...judged, status: 'pass', ruling };
-  if (judged.status !== 'pass' && judged.status !== 'warn') return { ...judged, ruling };
+  if (!isReadable(judged.status)) return { ...judged, ruling };
   return { ...judged, status: 'fail', findings: [ruledFinding(ruling), ...judged.findings], ruling };
 }
 

@@ -2,6 +2,7 @@ import type { Dataset } from '../../config/config.js';
 import { digestOf } from '../../digest.js';
 import type { StatusCounts } from '../../oncall/status-counts.js';
 import type { Dispatch } from '../check/profile-task.js';
+import type { FailedTries } from '../check/tries.js';
 import type { Context, Key } from '../ports.js';
 import { replayKey } from '../records/keys.js';
 import { updateRecord } from '../records/store.js';
@@ -27,8 +28,10 @@ export interface ReplayJob {
   sendsInTurn?: boolean;
   /** The pieces of the partition whose turn it is. */
   dispatch?: Dispatch;
-  /** Passes begun since the last partition was judged that never ended. */
-  tries: number;
+  /** At the partition whose turn it is. */
+  failed?: FailedTries;
+  /** While a worker is on it: when that worker will have ended, at the latest. */
+  busyUntil?: number;
   counts: StatusCounts;
   changed: number;
   /** The newest partitions that are not good to read, a line each. */
@@ -48,7 +51,6 @@ export function freshJob(now: number, range?: DateRange, lastResult?: string): R
     startedAt: now,
     judged: 0,
     sent: 0,
-    tries: 0,
     counts: {},
     changed: 0,
     troubles: [],

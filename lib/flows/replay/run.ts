@@ -6,16 +6,19 @@ import { findingLines } from '../../oncall/incident-events.js';
 import { countStatus } from '../../oncall/status-counts.js';
 import { isTrouble } from '../../oncall/verdict.js';
 import type { Partition } from '../../partition/template.js';
-import { checkPartition, type Outcome } from '../check/check.js';
+import { checkPartition } from '../check/check.js';
+import type { Outcome } from '../check/examine.js';
 import { listPartition } from '../check/listing.js';
 import { unscannedPieces } from '../check/profile-partition.js';
 import { dispatchPieces, forgetFailures } from '../check/profile-task.js';
+import { type GiveUp, tryOrGiveUp } from '../check/tries.js';
 import type { Context, Key } from '../ports.js';
-import { readRecord, type Stored, updateRecord } from '../records/store.js';
+import { readRecord } from '../records/store.js';
 import { followUp, isDeployed, LEASE, RESERVE } from '../schedule/look.js';
-import { MAX_TRIES, type ProfileTask } from '../task.js';
+import { MAX_TRIES } from '../task.js';
 import { finishReplay } from './digest.js';
 import { freshJob, type ReplayJob } from './job.js';
+import { Pass } from './pass.js';
 import { partitionsToReplay } from './plan.js';
 import { readPlan, writePlan } from './stored-plan.js';
 
@@ -23,46 +26,6 @@ type OnProgress = (judged: number, total: number) => void;
 
 /** Pieces are sent this many partitions at a time, between saves. */
 const SEND_STEP = 50;
-
-/** A replay between two saves. Only one worker at a time can save, so none counts a partition twice. */
-class Pass {
-  job: ReplayJob;
-
-  constructor(
-    readonly context: Context,
-    readonly dataset: Dataset,
-    private stored: Stored<ReplayJob>,
-  ) {
-    this.job = structuredClone(stored.value);
-  }
-
-  get work(): Omit<ProfileTask, 'pieces' | 'partition'> {
-    return {
-      kind: 'backfill-profile',
-      dataset: this.dataset.name,
-      wake: { pk: this.stored.pk, sk: this.stored.sk },
-    };
-  }
-
-  /** False when another worker has moved the job on. A finished piece changes only the due time. */
-  async save(dueAt: number | undefined, isHandingBack = false): Promise<boolean> {
-    const saved = JSON.stringify(this.stored.value);
-    let isMine = false;
-    const written = await updateRecord<ReplayJob>(this.context, this.stored, (current) => {
-      isMine = JSON.stringify(current?.value) === saved;
-      const wasWoken = isHandingBack && current?.version !== this.stored.version;
-      return isMine
-        ? { value: structuredClone(this.job), dueAt: wasWoken ? this.context.clock.now() : dueAt }
-        : undefined;
-    });
-    if (written && isMine) this.stored = written;
-    return isMine;
-  }
-
-  keepLease(): Promise<boolean> {
-    return this.save(this.context.clock.now() + LEASE);
-  }
-}
 
 /** Takes a replay as far as the time and the finished pieces allow. The sweep brings it back. */
 export async function continueReplay(
@@ -73,47 +36,77 @@ export async function continueReplay(
 ): Promise<void> {
   const stored = await readRecord<ReplayJob>(context, key);
   if (!stored || stored.value.done) return;
+  // Each finished piece calls for a worker. One that took over would count the other's try as a death.
+  if (context.queue && (stored.value.busyUntil ?? 0) > context.clock.now()) return;
   const pass = new Pass(context, dataset, stored);
   const { job } = pass;
   job.plan ??= await writePlan(context, await listOrExplain(pass));
-  job.tries++;
   if (!(await pass.keepLease())) return;
-
-  const names = await readPlan(context, job.plan);
-  const partitions = names.flatMap((name) => dataset.template.parse(name) ?? []);
-  while (context.queue && job.sent < partitions.length && !job.sendsInTurn) {
-    if (job.tries > MAX_TRIES) {
-      // Any partition of the step may be the cause, so these tries must not count against the first.
-      job.sendsInTurn = true;
-      job.tries = 1;
-      if (!(await pass.keepLease())) return;
-      break;
-    }
-    if (context.clock.timeLeft() < RESERVE) return handBack(pass, 1);
-    await pMap(partitions.slice(job.sent, job.sent + SEND_STEP), (partition) => sendAhead(pass, partition), {
-      concurrency: 8,
-    });
-    job.sent += SEND_STEP;
-    if (!(await pass.keepLease())) return;
+  try {
+    const names = await readPlan(context, job.plan);
+    const partitions = names.flatMap((name) => dataset.template.parse(name) ?? []);
+    const isThrough =
+      (await sendAllAhead(pass, partitions)) && (await judgeAll(pass, partitions, onProgress));
+    if (isThrough) await finish(pass);
+  } catch (error) {
+    await pass.noteThrow();
+    throw error;
   }
-
-  for (const partition of partitions.slice(job.judged)) {
-    if (context.clock.timeLeft() < RESERVE) return handBack(pass, 1);
-    const outcome = await judgeNext(pass, partition);
-    if (outcome.kind === 'scanning') return handBack(pass, LEASE);
-    if (!(await pass.keepLease())) return;
-    onProgress?.(job.judged, partitions.length);
-  }
-  await finishReplay(context, dataset, job);
-  // A first deployment often comes before its access does, and must still learn once that is granted.
-  const triesAgain = !job.range && job.problem !== undefined;
-  if (triesAgain) pass.job = freshJob(job.startedAt, undefined, job.lastResult);
-  await pass.save(triesAgain ? context.clock.now() + LEASE : undefined);
 }
 
-async function handBack(pass: Pass, wait: number): Promise<void> {
-  pass.job.tries = 0;
-  await pass.save(pass.context.clock.now() + wait, true);
+/** False when the pass is over before the work is. */
+async function sendAllAhead(pass: Pass, partitions: Partition[]): Promise<boolean> {
+  const { context, job } = pass;
+  while (context.queue && job.sent < partitions.length && !job.sendsInTurn) {
+    if (context.clock.timeLeft() < RESERVE) {
+      await pass.handBack(1);
+      return false;
+    }
+    if (pass.failed.deaths + pass.failed.throws >= MAX_TRIES) {
+      job.sendsInTurn = true;
+    } else {
+      const step = partitions.slice(job.sent, job.sent + SEND_STEP);
+      await pMap(step, (partition) => sendAhead(pass, partition), { concurrency: 8 });
+      job.sent += SEND_STEP;
+    }
+    // Any partition of the step may have been the cause, so its tries must not count against the first.
+    pass.forgetFailedTries();
+    if (!(await pass.keepLease())) return false;
+  }
+  return true;
+}
+
+/** False when the pass is over before the work is. */
+async function judgeAll(pass: Pass, partitions: Partition[], onProgress?: OnProgress): Promise<boolean> {
+  const { context, job } = pass;
+  for (const partition of partitions.slice(job.judged)) {
+    if (context.clock.timeLeft() < RESERVE) {
+      await pass.handBack(1);
+      return false;
+    }
+    const check = (giveUp?: GiveUp): Promise<Outcome> => checkNext(pass, partition, giveUp);
+    // On a laptop, a run that was stopped or that threw says nothing against the partition.
+    const outcome = await (context.queue ? tryOrGiveUp(pass.failed, check) : check());
+    if (outcome.kind === 'scanning') {
+      await pass.handBack(LEASE);
+      return false;
+    }
+    await followUp(context, pass.dataset, partition, outcome);
+    tally(job, partition, outcome);
+    pass.forgetFailedTries();
+    if (!(await pass.keepLease())) return false;
+    onProgress?.(job.judged, partitions.length);
+  }
+  return true;
+}
+
+async function finish(pass: Pass): Promise<void> {
+  const { context, dataset, job } = pass;
+  await finishReplay(context, dataset, job);
+  if (job.range || job.problem === undefined) return pass.end();
+  // A first deployment often comes before its access does, and must still learn once that is granted.
+  pass.job = freshJob(job.startedAt, undefined, job.lastResult);
+  await pass.handBack(LEASE);
 }
 
 async function listOrExplain({ context, dataset, job }: Pass): Promise<string[]> {
@@ -139,14 +132,14 @@ async function sendAhead({ context, dataset, work }: Pass, partition: Partition)
   }
 }
 
-async function judgeNext(pass: Pass, partition: Partition): Promise<Outcome> {
+async function checkNext(pass: Pass, partition: Partition, giveUp?: GiveUp): Promise<Outcome> {
   const { context, dataset, job } = pass;
   const outcome = await checkPartition(context, dataset, partition, {
     replay: true,
     scanHere: context.queue ? 'none' : 'all',
     activity: isDeployed(context) ? {} : undefined,
     findsMissing: true,
-    giveUp: context.queue && job.tries > MAX_TRIES ? `its check failed ${MAX_TRIES} times` : undefined,
+    giveUp,
   });
   if (outcome.kind === 'scanning') {
     const { pieces, verdict } = outcome;
@@ -159,16 +152,12 @@ async function judgeNext(pass: Pass, partition: Partition): Promise<Outcome> {
       { ...verdict, pieces },
       earlier,
     );
-    return outcome;
   }
-  await followUp(context, dataset, partition, outcome);
-  tally(job, partition, outcome);
   return outcome;
 }
 
 function tally(job: ReplayJob, partition: Partition, outcome: Outcome): void {
   job.judged++;
-  job.tries = 1;
   job.dispatch = undefined;
   if (outcome.kind === 'absent') {
     if (outcome.isGap) job.gaps = [...job.gaps, partition.name].slice(-LIST_LIMIT);

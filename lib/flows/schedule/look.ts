@@ -1,12 +1,20 @@
 import type { Dataset } from '../../config/config.js';
-import { messageOf } from '../../errors.js';
 import { isTrouble } from '../../oncall/verdict.js';
 import { DAY, HOUR, MINUTE } from '../../partition/period.js';
 import { oldestFirst, type Partition } from '../../partition/template.js';
-import { checkPartition, type Outcome } from '../check/check.js';
+import { checkPartition } from '../check/check.js';
+import type { Outcome } from '../check/examine.js';
 import { currentSnapshot } from '../check/listing.js';
 import { type Dispatch, dispatchPieces } from '../check/profile-task.js';
 import type { Activity } from '../check/readiness.js';
+import {
+  type FailedTries,
+  type GiveUp,
+  noFailedTries,
+  tryOrGiveUp,
+  withDeath,
+  withThrow,
+} from '../check/tries.js';
 import type { Context } from '../ports.js';
 import { lookKey } from '../records/keys.js';
 import {
@@ -18,7 +26,7 @@ import {
   writeRecord,
 } from '../records/store.js';
 import { readWatch } from '../records/watch.js';
-import { type CheckTask, MAX_TRIES } from '../task.js';
+import type { CheckTask } from '../task.js';
 
 /** A partition that is due for a look at the record's due time. */
 export interface Look extends Activity {
@@ -28,9 +36,8 @@ export interface Look extends Activity {
   marked?: boolean;
   /** Set by the sweep, and cleared by a look that finishes. */
   leased?: boolean;
-  /** Present once a look has not finished: the tries since then. */
-  tries?: number;
-  lastError?: string;
+  /** Present once a look has not finished. */
+  failed?: FailedTries;
   dispatch?: Dispatch;
 }
 
@@ -107,30 +114,27 @@ async function takeLook(
   leased: Stored<Look>,
   attempt: number,
 ): Promise<void> {
-  const isRetry = attempt > 1 || leased.value.tries !== undefined;
-  const tries = (leased.value.tries ?? 0) + 1;
-  // Counted before the work, because poison leaves no chance to count after it.
-  const look = isRetry
-    ? await writeRecord(context, leased, leased, { value: { ...leased.value, tries }, dueAt: leased.dueAt })
-    : leased;
+  const isRetry = attempt > 1 || leased.value.failed !== undefined;
+  const failed = leased.value.failed ?? noFailedTries(context.clock.now());
+  // A first try is not counted, to spare every sound partition the write.
+  const counted = { value: { ...leased.value, failed: withDeath(failed) }, dueAt: leased.dueAt };
+  const look = isRetry ? await writeRecord(context, leased, leased, counted) : leased;
   if (!look) return;
 
-  let next: Draft<Look> | undefined;
-  try {
-    const cause = look.value.lastError ?? 'it ran out of memory or time';
+  const check = async (giveUp?: GiveUp): Promise<Draft<Look> | undefined> => {
     const outcome = await checkPartition(context, dataset, partition, {
       scanHere: scanPlace(context, isRetry),
       activity: isDeployed(context) ? look.value : undefined,
       findsMissing: true,
-      giveUp: tries > MAX_TRIES ? `its check failed ${MAX_TRIES} times: ${cause}` : undefined,
-      killsWorkers: look.value.lastError === undefined,
+      giveUp,
     });
-    next = await nextLook(context, dataset, partition, look, outcome);
-  } catch (error) {
+    return nextLook(context, dataset, partition, look, outcome);
+  };
+  const next = await tryOrGiveUp(failed, check).catch((error: unknown): Draft<Look> => {
     context.telemetry.problem(`could not check ${dataset.name} ${partition.name}`, error);
-    const value = { ...look.value, leased: undefined, tries, lastError: messageOf(error) };
-    next = { value, dueAt: context.clock.now() + Math.min(2 ** tries * MINUTE, HOUR) };
-  }
+    const value = { ...look.value, leased: undefined, failed: withThrow(failed) };
+    return { value, dueAt: context.clock.now() + Math.min(2 ** value.failed.throws * MINUTE, HOUR) };
+  });
   await finishLook(context, look, next);
 }
 
@@ -152,7 +156,7 @@ async function finishLook(
     value: {
       since: now,
       ...current?.value,
-      tries: next?.value.tries,
+      failed: next?.value.failed,
       dispatch: next?.value.dispatch,
       leased: undefined,
     },

@@ -1,15 +1,15 @@
 import pMap from 'p-map';
 import { z } from 'zod';
-import { type Dataset, datasetNamed } from '../config/config.js';
-import { describeProblem, problemsOf, wordIssue } from '../config/problems.js';
-import { date } from '../config/values.js';
-import { UsageError } from '../errors.js';
-import type { Partition } from '../partition/template.js';
-import { listPartition } from './check/listing.js';
-import { unscannedPieces } from './check/profile-partition.js';
-import type { Context } from './ports.js';
-import { type DateRange, openReplay } from './replay/job.js';
-import { knownPartitions, timeRangeOf } from './replay/plan.js';
+import { type Dataset, datasetNamed } from '../../config/config.js';
+import { describeProblem, problemsOf, wordIssue } from '../../config/problems.js';
+import { date } from '../../config/values.js';
+import { UsageError } from '../../errors.js';
+import type { Partition } from '../../partition/template.js';
+import { listPartition } from '../check/listing.js';
+import { unscannedPieces } from '../check/profile-partition.js';
+import type { Context } from '../ports.js';
+import { type DateRange, openReplay } from './job.js';
+import { knownPartitions, timeRangeOf } from './plan.js';
 
 const requestSchema = z.strictObject({
   dataset: z.string(),

@@ -1,0 +1,41 @@
+import { describeChanges } from '../../judge/changes.js';
+import { holdSameRows, type Metrics, schemaOf } from '../../judge/metrics.js';
+import { type Change, isReadable } from '../../oncall/verdict.js';
+import type { StatsDetail } from '../records/stats.js';
+import { verdictOf } from '../records/verdicts.js';
+import { type Subject, settingsDigest } from './subject.js';
+
+/** Whether the same rows now lie in other files. */
+export function isCompaction({ dataset, listing, previous }: Subject, metrics: Metrics): boolean {
+  if (!previous?.metrics || previous.judged.fingerprint === listing.fingerprint) return false;
+  const schemaText = (of: Metrics): string =>
+    JSON.stringify(
+      schemaOf(of)
+        .map(({ name, type }) => `${name} ${type}`)
+        .sort(),
+    );
+  return (
+    isReadable(verdictOf(previous).status) &&
+    previous.settings === settingsDigest(dataset) &&
+    holdSameRows(previous.metrics, metrics) &&
+    schemaText(previous.metrics) === schemaText(metrics)
+  );
+}
+
+export function changeOf(
+  { listing, previous }: Subject,
+  files: string[],
+  metrics: Metrics,
+  lastGood: StatsDetail | undefined,
+): Change | undefined {
+  if (!previous?.landing) return undefined;
+  if (previous.judged.fingerprint === listing.fingerprint) return previous.judged.change;
+  const summary = lastGood ? describeChanges(lastGood.metrics, metrics) : [];
+  if (!isReadable(verdictOf(previous).status)) return { kind: 'repair', summary };
+  return { kind: lastGood && isSubset(lastGood.files, files) ? 'late-data' : 'backfill', summary };
+}
+
+export function isSubset(some: string[], all: string[]): boolean {
+  const present = new Set(all);
+  return some.every((entry) => present.has(entry));
+}

@@ -1,0 +1,167 @@
+import type { Dataset } from '../../config/config.js';
+import { AccessRefused, messageOf } from '../../errors.js';
+import type { Verdict } from '../../oncall/verdict.js';
+import { isPastRetention } from '../../partition/calendar.js';
+import { HOUR } from '../../partition/period.js';
+import type { Partition } from '../../partition/template.js';
+import type { Context } from '../ports.js';
+import { type VerdictRecord, verdictOf } from '../records/verdicts.js';
+import type { Piece } from '../task.js';
+import { appraiseDeleted, appraiseMissing, expectationOf, notYetDue, pendingVerdict } from './absence.js';
+import { appraise, appraiseUnreadable } from './appraise.js';
+import { tableFormatRefusal } from './discover.js';
+import { listPartition, locationOf, snapshotOf } from './listing.js';
+import { type Listing, NOTHING } from './place.js';
+import { profilePartition, type ScanHere } from './profile-partition.js';
+import { type Activity, waitFor } from './readiness.js';
+import { type Appraisal, type Subject, settingsDigest } from './subject.js';
+import type { GiveUp } from './tries.js';
+
+export interface CheckOptions {
+  /** A replay judges again what has not changed, and tells of it in a digest. */
+  replay?: boolean;
+  scanHere: ScanHere;
+  /** Present when the quiet time is to be awaited. */
+  activity?: Activity;
+  /** Whether a partition that never came is to be recorded as missing. */
+  findsMissing: boolean;
+  giveUp?: GiveUp;
+}
+
+export type Outcome =
+  | { kind: 'judged' | 'unchanged'; verdict: Verdict }
+  | { kind: 'pending'; verdict: Verdict; until: number }
+  | { kind: 'scanning'; verdict: Verdict; pieces: Piece[] }
+  /** There is nothing, and nothing to alarm on. A gap was expected, but before lakegate watched. */
+  | { kind: 'absent'; isGap?: boolean };
+
+export type Step = Outcome | { kind: 'appraised'; appraisal: Appraisal };
+
+/** Lists a partition and says what follows from that. It records no verdict. */
+export async function examine(
+  context: Context,
+  dataset: Dataset,
+  partition: Partition,
+  previous: VerdictRecord | undefined,
+  options: CheckOptions,
+): Promise<Step> {
+  let listing: Listing;
+  try {
+    listing = await listPartition(context.objects, dataset, partition);
+  } catch (error) {
+    return examineUnlisted(context, { dataset, partition, previous, listing: NOTHING }, options, error);
+  }
+  if (
+    dataset.template.isWholeTable &&
+    snapshotOf(dataset, listing, context.clock.now()).name !== partition.name
+  ) {
+    // The files are another day's snapshot, which says nothing against this day's verdict.
+    if (previous) return { kind: 'unchanged', verdict: verdictOf(previous) };
+    listing = NOTHING;
+  }
+
+  const subject = { dataset, partition, listing, previous };
+  const judgesAgain = options.replay && !options.giveUp;
+  if (previous && !judgesAgain && isCurrent(previous, subject)) {
+    return { kind: 'unchanged', verdict: verdictOf(previous) };
+  }
+  const isSameFiles = previous?.judged.fingerprint === listing.fingerprint;
+  const hasContent = listing.fingerprint !== null || previous?.landing !== undefined;
+  const wait =
+    hasContent && !isSameFiles ? waitFor(subject, options.activity, context.clock.now()) : undefined;
+  if (wait)
+    return { kind: 'pending', verdict: pendingVerdict(dataset, partition, wait.reason), until: wait.until };
+  return listing.fingerprint === null
+    ? examineAbsence(context, subject, options)
+    : examineFiles(context, subject, options);
+}
+
+async function examineUnlisted(
+  context: Context,
+  subject: Subject,
+  { activity, replay, giveUp }: CheckOptions,
+  error: unknown,
+): Promise<Step> {
+  const { dataset, partition, previous } = subject;
+  const isRefused = error instanceof AccessRefused;
+  const cause = isRefused ? error.message : giveUp?.cause;
+  if (cause === undefined) throw error;
+  if (!activity || activity.lastEventAt !== undefined) return unreadable(context, subject, cause);
+
+  const problem = `could not list ${dataset.name} ${partition.name}`;
+  // Nobody asked and no event came, so the failure says nothing against the verdict that stands.
+  if (previous && !replay) {
+    context.telemetry.problem(problem, error);
+    return { kind: 'unchanged', verdict: verdictOf(previous) };
+  }
+  // There may be nothing there and nothing owed, and an error on record could then end only as missing.
+  if (!previous && !isRefused && !(await expectationOf(context, dataset, partition, undefined)).watched) {
+    context.telemetry.problem(problem, error);
+    const verdict = pendingVerdict(dataset, partition, `it could not be listed: ${messageOf(error)}`);
+    return { kind: 'pending', verdict, until: context.clock.now() + HOUR };
+  }
+  return unreadable(context, subject, cause);
+}
+
+function isCurrent(previous: VerdictRecord, { dataset, listing }: Subject): boolean {
+  if (previous.judged.fingerprint !== listing.fingerprint || previous.retriable) return false;
+  return listing.fingerprint === null || previous.settings === settingsDigest(dataset);
+}
+
+async function examineAbsence(context: Context, subject: Subject, options: CheckOptions): Promise<Step> {
+  const { dataset, partition, previous } = subject;
+  const now = context.clock.now();
+  if (previous?.judged.status === 'missing') return { kind: 'unchanged', verdict: verdictOf(previous) };
+  if (isPastRetention(dataset, partition.period, now)) return { kind: 'absent' };
+  if (previous?.landing) return { kind: 'appraised', appraisal: appraiseDeleted(context, subject) };
+
+  const expectation = await expectationOf(context, dataset, partition, previous);
+  if (now < expectation.deadline.at && (expectation.expected || subject.listing.hasStaging)) {
+    return {
+      kind: 'pending',
+      verdict: notYetDue(dataset, partition, expectation.deadline),
+      until: expectation.deadline.at,
+    };
+  }
+  if (!previous && !(options.findsMissing && expectation.watched))
+    return { kind: 'absent', isGap: expectation.expected };
+  return { kind: 'appraised', appraisal: await appraiseMissing(context, subject, expectation) };
+}
+
+async function examineFiles(context: Context, subject: Subject, options: CheckOptions): Promise<Step> {
+  const { dataset, partition, listing } = subject;
+  const { giveUp } = options;
+  if (giveUp) return unreadable(context, subject, giveUp.cause, !isProvenPoison(subject, giveUp));
+  const refusal = await tableFormatRefusal(context.objects, dataset.location);
+  if (refusal) return unreadable(context, subject, refusal);
+
+  const profiled = await profilePartition(context, dataset, partition.name, listing.files, options.scanHere);
+  if (profiled.kind === 'unfinished') {
+    const verdict = {
+      ...pendingVerdict(dataset, partition, 'it is being scanned'),
+      fingerprint: listing.fingerprint,
+    };
+    return { kind: 'scanning', verdict, pieces: profiled.pieces };
+  }
+  const appraisal =
+    profiled.kind === 'failed'
+      ? await appraiseUnreadable(context, subject, profiled.failures)
+      : await appraise(context, subject, profiled);
+  return { kind: 'appraised', appraisal };
+}
+
+/** One round of deaths may be bad luck, or the work of files since replaced. A second one is final. */
+function isProvenPoison({ listing, previous }: Subject, { dyingSince }: GiveUp): boolean {
+  if (dyingSince === undefined || previous?.judged.status !== 'error') return false;
+  return previous.judged.fingerprint === listing.fingerprint && previous.changedAt < dyingSince;
+}
+
+async function unreadable(
+  context: Context,
+  subject: Subject,
+  cause: string,
+  retriable = true,
+): Promise<Step> {
+  const failure = { uri: locationOf(subject.dataset, subject.partition), cause, retriable };
+  return { kind: 'appraised', appraisal: await appraiseUnreadable(context, subject, [failure]) };
+}

@@ -1,0 +1,68 @@
+import type { Dataset } from '../../config/config.js';
+import { digestOf } from '../../digest.js';
+import { isReadable, type Verdict } from '../../oncall/verdict.js';
+import type { Partition } from '../../partition/template.js';
+import { iso } from '../../partition/time-text.js';
+import { rulesOf } from '../../rules/rule.js';
+import type { Context } from '../ports.js';
+import { type VerdictRecord, verdictOf } from '../records/verdicts.js';
+import type { Lateness } from './lateness.js';
+import { scanSettingsOf } from './pieces.js';
+import type { Listing } from './place.js';
+
+/** A partition as listed, beside what was known of it. */
+export interface Subject {
+  dataset: Dataset;
+  partition: Partition;
+  listing: Listing;
+  previous: VerdictRecord | undefined;
+}
+
+/** A record but for who asked for it and when. */
+export type Appraisal = Omit<VerdictRecord, 'origin' | 'changedAt'>;
+
+export function settingsDigest(dataset: Dataset): string {
+  const { timezone, freshness, holidays, volume, sensitivity, checks } = dataset;
+  const deadline = freshness && [freshness.within, freshness.from, freshness.late];
+  return digestOf(
+    scanSettingsOf(dataset),
+    timezone,
+    deadline,
+    holidays,
+    volume,
+    sensitivity,
+    checks,
+    rulesOf(dataset),
+  );
+}
+
+export function identityOf(
+  context: Context,
+  { dataset, partition, listing }: Subject,
+): Pick<Verdict, 'dataset' | 'partition' | 'fingerprint' | 'judgedAt'> {
+  return {
+    dataset: dataset.name,
+    partition: partition.name,
+    fingerprint: listing.fingerprint,
+    judgedAt: iso(context.clock.now()),
+  };
+}
+
+export function timesOf(verdict: Verdict | undefined): Lateness['times'] {
+  return { deadline: verdict?.deadline, landedAt: verdict?.landedAt, secondsLate: verdict?.secondsLate };
+}
+
+/** What any new verdict keeps of the one before. A ruling binds one fingerprint. */
+export function carriedOver({ dataset, partition, listing, previous }: Subject): Omit<Appraisal, 'judged'> {
+  const isSameFiles = previous?.judged.fingerprint === listing.fingerprint;
+  const wasGood = previous?.statsPath && isReadable(verdictOf(previous).status);
+  return {
+    partition,
+    settings: settingsDigest(dataset),
+    markerAt: listing.markerAt,
+    ruling: isSameFiles ? previous?.ruling : undefined,
+    landing: previous?.landing,
+    deadline: previous?.deadline,
+    lastGoodPath: wasGood && !isSameFiles ? previous.statsPath : previous?.lastGoodPath,
+  };
+}
