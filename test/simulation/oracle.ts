@@ -6,7 +6,7 @@ import type { LakeObject } from './lake.js';
 import { FIRST_DAY, type Place, TODAY } from './setting.js';
 import type { World } from './world.js';
 
-export function fingerprintOf(objects: LakeObject[]) {
+function fingerprintOf(objects: LakeObject[]) {
   if (objects.length === 0) return null;
   const files = objects.filter(({ sample }) => sample);
   return digestOf(files.map(({ uri, size, etag }) => digestOf(uri.split('/').at(-1), size, etag)));

@@ -1,47 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { MAX_TRIES } from '../../lib/flows/task.js';
 import { DAY, HOUR, MINUTE } from '../../lib/partition/period.js';
-import { recordOf, writesTo } from './oracle.js';
-import { sample } from './samples.js';
-import { configOf, FIRST_DAY, placeOf, START, TODAY } from './setting.js';
-import { World } from './world.js';
+import { deploy, learned, report, today, yesterday } from './calm.js';
+import { FIRST_DAY, placeOf, START } from './setting.js';
 
-const today = placeOf('orders', TODAY);
-const yesterday = placeOf('orders', '2026-03-19');
-const report = placeOf('report', TODAY);
 const ORDERS = 's3://lake/orders';
-
-/** A deployment with no random faults. `wait` sweeps as time passes. */
-function deploy() {
-  const world = new World(1, START, () => configOf({ hasReport: true }));
-  let serial = 0;
-  const put = ({ folder }, quality, size = 'small', at = world.timeline.now) => {
-    world.lake.put(`${folder}/part-0.parquet`, sample(++serial, quality, size), at);
-  };
-  const land = (place, quality, size = 'small') => {
-    put(place, quality, size);
-    world.lake.put(`${place.folder}/_SUCCESS`);
-    world.notify({ uri: `${place.folder}/_SUCCESS`, kind: 'created' });
-  };
-  const wait = async (span, step = MINUTE) => {
-    for (let waited = 0; waited < span; waited += step) {
-      world.sweep();
-      await world.timeline.runUntil(world.timeline.now + step);
-    }
-  };
-  const verdict = async (place) => (await recordOf(world, place))?.value.judged;
-  const statuses = (place) => writesTo(world, place).map(({ record }) => record.judged.status);
-  const pages = () => world.published.flatMap(({ event }) => (event.page ? [event.title] : []));
-  for (const place of [placeOf('orders', FIRST_DAY), yesterday])
-    put(place, 'sound', 'small', Date.parse(place.day) + DAY);
-  return { world, put, land, wait, verdict, statuses, pages };
-}
-
-async function learned() {
-  const deployment = deploy();
-  await deployment.wait(30 * MINUTE);
-  return deployment;
-}
 
 describe.each(['kills', 'hangs'])('a file that %s its worker', (poison) => {
   // A large file is first opened by the check, to plan its pieces; a small one only by a scan.

@@ -40,7 +40,7 @@ export class World {
   readonly lake: Lake;
   readonly table: Table;
   readonly files = new MemoryFiles();
-  readonly config: Config;
+  config: Config;
   faults: Faults = {};
   /** Calls whose names start with this all fail. `sweep` stops the schedule. */
   outage?: string;

@@ -1,5 +1,6 @@
 import type { Dataset } from '../../config/config.js';
 import { release } from '../../oncall/apply-verdict.js';
+import type { Member } from '../../oncall/incident.js';
 import { closingEvent } from '../../oncall/incident-events.js';
 import { type Ledger, post } from '../../oncall/ledger.js';
 import { backfillDigest, sloEvent } from '../../oncall/notices.js';
@@ -39,16 +40,19 @@ export async function reviewLedger(
   });
 }
 
+/** Lets go of partitions that no verdict will ever repair. */
 function expireMembers(desk: Desk): void {
   const { ledger, dataset, now } = desk;
-  const { retention } = dataset;
-  if (retention === undefined) return;
-  for (const incident of ledger.incidents) {
-    release(ledger, incident, (member) => member.start + retention <= now);
-    if (incident.members.length === 0 && incident.seq > 0) {
-      post(ledger, closingEvent(desk, incident, 'it is past its retention'));
+  const { retention = Infinity, template } = dataset;
+  const letGo = (isGone: (member: Member) => boolean, reason: string): void => {
+    for (const incident of ledger.incidents) {
+      release(ledger, incident, isGone);
+      if (incident.members.length === 0 && incident.seq > 0)
+        post(ledger, closingEvent(desk, incident, reason));
     }
-  }
+  };
+  letGo(({ start }) => start + retention <= now, 'it is past its retention');
+  letGo(({ partition }) => !template.parse(partition), "the dataset's template no longer names it");
 }
 
 export async function sloFor(context: Context, dataset: Dataset, ledger: Ledger): Promise<Slo | undefined> {

@@ -2,10 +2,11 @@ import type { Dataset } from '../../config/config.js';
 import { AccessRefused, messageOf } from '../../errors.js';
 import type { Verdict } from '../../oncall/verdict.js';
 import { isPastRetention } from '../../partition/calendar.js';
-import { HOUR } from '../../partition/period.js';
+import { DAY, HOUR } from '../../partition/period.js';
 import type { Partition } from '../../partition/template.js';
 import type { Context } from '../ports.js';
 import { type VerdictRecord, verdictOf } from '../records/verdicts.js';
+import { readWatch } from '../records/watch.js';
 import type { Piece } from '../task.js';
 import { appraiseDeleted, appraiseMissing, expectationOf, notYetDue, pendingVerdict } from './absence.js';
 import { appraise, appraiseUnreadable } from './appraise.js';
@@ -13,7 +14,7 @@ import { tableFormatRefusal } from './discover.js';
 import { listPartition, locationOf, snapshotOf } from './listing.js';
 import { type Listing, NOTHING } from './place.js';
 import { profilePartition, type ScanHere } from './profile-partition.js';
-import { type Activity, waitFor } from './readiness.js';
+import { type Activity, hasOnlyLostFiles, waitFor } from './readiness.js';
 import { type Appraisal, type Subject, settingsDigest } from './subject.js';
 import type { GiveUp } from './tries.js';
 
@@ -30,12 +31,14 @@ export interface CheckOptions {
 
 export type Outcome =
   | { kind: 'judged' | 'unchanged'; verdict: Verdict }
-  | { kind: 'pending'; verdict: Verdict; until: number }
+  | { kind: 'pending'; verdict: Verdict; until: number; noticedAt?: number }
   | { kind: 'scanning'; verdict: Verdict; pieces: Piece[] }
   /** There is nothing, and nothing to alarm on. A gap was expected, but before lakegate watched. */
   | { kind: 'absent'; isGap?: boolean };
 
 export type Step = Outcome | { kind: 'appraised'; appraisal: Appraisal };
+
+const LONG_AGO = 7 * DAY;
 
 /** Lists a partition and says what follows from that. It records no verdict. */
 export async function examine(
@@ -65,12 +68,13 @@ export async function examine(
   if (previous && !judgesAgain && isCurrent(previous, subject)) {
     return { kind: 'unchanged', verdict: verdictOf(previous) };
   }
-  const isSameFiles = previous?.judged.fingerprint === listing.fingerprint;
-  const hasContent = listing.fingerprint !== null || previous?.landing !== undefined;
-  const wait =
-    hasContent && !isSameFiles ? waitFor(subject, options.activity, context.clock.now()) : undefined;
-  if (wait)
-    return { kind: 'pending', verdict: pendingVerdict(dataset, partition, wait.reason), until: wait.until };
+  if (!options.replay && (await isExpiring(context, subject, options))) return { kind: 'absent' };
+
+  const wait = waitFor(subject, options.activity, context.clock.now());
+  if (wait) {
+    const { reason, ...times } = wait;
+    return { kind: 'pending', verdict: pendingVerdict(dataset, partition, reason), ...times };
+  }
   return listing.fingerprint === null
     ? examineAbsence(context, subject, options)
     : examineFiles(context, subject, options);
@@ -101,6 +105,18 @@ async function examineUnlisted(
     return { kind: 'pending', verdict, until: context.clock.now() + HOUR };
   }
   return unreadable(context, subject, cause);
+}
+
+/** A lifecycle rule takes its time over an old partition, and what it has left so far is no new version. */
+async function isExpiring(context: Context, subject: Subject, { activity }: CheckOptions): Promise<boolean> {
+  const { dataset, partition, listing, previous } = subject;
+  const now = context.clock.now();
+  if (previous) return isPastRetention(dataset, partition.period, now) && hasOnlyLostFiles(subject);
+
+  // Nothing but a removal tells of files that were there long before lakegate, and that it never judged.
+  const lastChange = Math.max(listing.landedAt, partition.period.end);
+  if (!activity || listing.fingerprint === null || lastChange > now - LONG_AGO) return false;
+  return lastChange < (await readWatch(context, dataset.name)).firstSeen - LONG_AGO;
 }
 
 function isCurrent(previous: VerdictRecord, { dataset, listing }: Subject): boolean {

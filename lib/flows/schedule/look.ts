@@ -29,7 +29,7 @@ import { readWatch } from '../records/watch.js';
 import type { CheckTask } from '../task.js';
 
 /** A partition that is due for a look at the record's due time. */
-export interface Look extends Activity {
+export interface Look extends Omit<Activity, 'isRoutine'> {
   /** When it last changed or fell due. Looks thin out from here, and then stop. */
   since: number;
   /** True from a marker's event until the next look, so that stragglers don't put that look off. */
@@ -121,10 +121,11 @@ async function takeLook(
   const look = isRetry ? await writeRecord(context, leased, leased, counted) : leased;
   if (!look) return;
 
+  const activity = { ...look.value, isRoutine: look.value.lastEventAt === undefined };
   const check = async (giveUp?: GiveUp): Promise<Draft<Look> | undefined> => {
     const outcome = await checkPartition(context, dataset, partition, {
       scanHere: scanPlace(context, isRetry),
-      activity: isDeployed(context) ? look.value : undefined,
+      activity: isDeployed(context) ? activity : undefined,
       findsMissing: true,
       giveUp,
     });
@@ -198,7 +199,8 @@ async function nextLook(
   const longestGap = isError ? RELIST.mostIfError : RELIST.most;
   const relistAt = now + Math.min(Math.max(age / 2, RELIST.least), longestGap);
   if (outcome.kind === 'pending') {
-    return { value: { since, firstEventAt, lastEventAt }, dueAt: Math.min(outcome.until, relistAt) };
+    const value = { since, firstEventAt, lastEventAt: lastEventAt ?? outcome.noticedAt };
+    return { value, dueAt: Math.min(outcome.until, relistAt) };
   }
   const isTroubled = outcome.kind !== 'absent' && isTrouble(outcome.verdict.status);
   const relistsFor = isTroubled ? RELIST.troubledFor : RELIST.healthyFor;

@@ -4,8 +4,10 @@ import { digestOf } from '../../digest.js';
 import { closingEvent } from '../../oncall/incident-events.js';
 import { post } from '../../oncall/ledger.js';
 import { changeLedger } from '../announce/change-ledger.js';
+import { reviewLedger } from '../announce/review.js';
 import type { Context } from '../ports.js';
 import { CONFIG_KEY, lookKey, REGISTRY_KEY, replayKey, watchKey } from '../records/keys.js';
+import { readLedger } from '../records/ledger.js';
 import { deleteRecord, queryRecords, readRecord, type Storage, updateRecord } from '../records/store.js';
 import type { Watch } from '../records/watch.js';
 import { startLearning } from '../replay/job.js';
@@ -49,7 +51,7 @@ export async function registerConfig(context: Context): Promise<void> {
   await updateRecord(context, REGISTRY_KEY, () => ({ value: digest }));
 }
 
-export async function watchDataset(context: Context, dataset: Dataset): Promise<void> {
+async function watchDataset(context: Context, dataset: Dataset): Promise<void> {
   const now = context.clock.now();
   const calendar = calendarDigest(dataset);
   const watch = await updateRecord<Watch>(context, watchKey(dataset.name), (current) => {
@@ -59,6 +61,8 @@ export async function watchDataset(context: Context, dataset: Dataset): Promise<
     return { value: { ...current.value, calendar, plannedUntil: undefined }, dueAt: now };
   });
   if (watch?.value.learning) await startLearning(context, dataset, watch.value.firstSeen);
+  // New settings, such as a retention, may end an incident.
+  if ((await readLedger(context, dataset.name)).incidents.length > 0) await reviewLedger(context, dataset);
 }
 
 /** Verdicts, stats and the event log stay. */
