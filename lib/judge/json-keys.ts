@@ -1,4 +1,4 @@
-import { isBelow } from '../profile/settle.js';
+import { isBelow } from '../profile/column-names.js';
 import { type ColumnMetrics, filled } from './column-metrics.js';
 import type { Observation } from './evidence.js';
 import type { SchemaColumn } from './lessons.js';

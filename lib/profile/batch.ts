@@ -87,8 +87,8 @@ export interface BatchColumn {
   read(onRun: (run: Run) => void): Promise<void> | void;
   /** An inferred column's readings. Their runs have values, but no rows. */
   readings?: BatchColumn[];
-  /** An inferred column's rows, in the type that this batch suggests. */
-  guessed?(): Pick<Field, 'type' | 'kind'> & { cells: GuessedCell[] };
+  /** An inferred column's rows, in the type that its file suggests so far, and how many are such as NA. */
+  guessed?(): Pick<Field, 'type' | 'kind'> & { cells: GuessedCell[]; placeholders: number };
 }
 
 /** Consecutive rows of one file. Row `n` of every column is the same row. */

@@ -1,4 +1,5 @@
 import type { Field } from './batch.js';
+import { isBelow } from './column-names.js';
 import { type ColumnProfile, emptyColumn, mergeColumn } from './column-profile.js';
 import { guessType, type Reading } from './guess.js';
 import type { ColumnStatistics } from './statistics.js';
@@ -43,9 +44,4 @@ export function withoutHollowParents(columns: ColumnStatistics[]): ColumnStatist
   const isHollow = ({ name, inferred, type }: ColumnStatistics): boolean =>
     inferred === true && type === 'null' && columns.some((other) => isBelow(other.name, name));
   return columns.filter((column) => !isHollow(column));
-}
-
-/** A second column of one name, `name.2`, is not below the first. */
-export function isBelow(leaf: string, parent: string): boolean {
-  return leaf.startsWith(`${parent}.`) && !/^\d+$/.test(leaf.slice(parent.length + 1));
 }

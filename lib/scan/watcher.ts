@@ -8,8 +8,8 @@ export const WATCHED_BATCH_ROWS = 65_536;
 
 /**
  * One row's value. Dates and times count milliseconds, as in the statistics. An integer that a double can't
- * hold is a bigint; a decimal is the nearest double. An `inferred` column's type is guessed batch by batch, and
- * a value that does not fit it stays a string.
+ * hold is a bigint; a decimal is the nearest double. An `inferred` column's type is guessed from its file so far,
+ * and a value that does not fit it stays a string.
  */
 export type Cell = null | boolean | number | bigint | string | Uint8Array;
 
@@ -18,6 +18,8 @@ export interface WatchedColumn {
   cells: Cell[];
   /** For an inferred column, each value as it was written. */
   texts?: Cell[];
+  /** For an inferred column, how many values are such as NA: null, unless the column is text. */
+  placeholders?: number;
   /** By row, the unscaled decimals and the nanoseconds that their cells can't tell from a neighbour. */
   exact?: Map<number, bigint>;
 }
@@ -44,12 +46,7 @@ export function tapBatch(batch: RowBatch, names: string[]): { tapped: RowBatch; 
     const { field } = column;
     if (field.repeated || !isNamed(field.name, names)) return column;
     const read = { field, cells: new Array<Cell>(batch.rows).fill(null), exact: new Map<number, bigint>() };
-    const guess = column.guessed?.();
-    watched.columns.push(
-      guess
-        ? { field: { ...field, type: guess.type, kind: guess.kind }, cells: guess.cells, texts: read.cells }
-        : read,
-    );
+    watched.columns.push(withGuess(read, column));
     return {
       ...column,
       read: (onRun) =>
@@ -61,6 +58,12 @@ export function tapBatch(batch: RowBatch, names: string[]): { tapped: RowBatch; 
     };
   });
   return { tapped: { ...batch, columns }, watched };
+}
+
+function withGuess(read: WatchedColumn, column: BatchColumn): WatchedColumn {
+  if (!column.guessed) return read;
+  const { type, kind, cells, placeholders } = column.guessed();
+  return { field: { ...read.field, type, kind }, cells, texts: read.cells, placeholders };
 }
 
 function copyBytes({ field, cells }: WatchedColumn, run: Run, values: ByteValues): void {

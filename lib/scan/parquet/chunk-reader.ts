@@ -1,8 +1,8 @@
 import type { Run, Values } from '../../profile/batch.js';
 import { type DataPage, openDataPage, openDictionary } from './data-page.js';
+import { decoding } from './decoding.js';
 import { type Decompress, decompressorFor } from './decompress.js';
 import { type Levels, levelsOf } from './levels.js';
-import { decoding } from './limits.js';
 import { readPage, type StoredPage } from './pages.js';
 import type { Chunk } from './row-groups.js';
 import type { RangeStream } from './windows.js';

@@ -1,10 +1,11 @@
 import type { Encoding } from 'hyparquet';
 import { UnreadableFile } from '../../errors.js';
 import { MAX_RUN_LENGTH, type Values, viewOf } from '../../profile/batch.js';
+import { PARQUET_LIMITS, requireWithin } from '../limits.js';
+import { isCount } from './decoding.js';
 import type { Decompress } from './decompress.js';
 import { endsEarly, HybridDecoder } from './hybrid.js';
 import type { Leaf } from './leaves.js';
-import { isCount, LIMITS, requireWithin } from './limits.js';
 import { type ValueReader, valueReader } from './page-values.js';
 import type { StoredPage } from './pages.js';
 import { PlainDecoder } from './plain.js';
@@ -28,7 +29,7 @@ interface Sections {
 export function openDictionary(leaf: Leaf, { header, body }: StoredPage, decompress: Decompress): Values {
   const count = header.dictionary_page_header?.num_values;
   if (!isCount(count)) throw new Error("a dictionary's header gives no count");
-  requireWithin("a dictionary's number of entries", count, LIMITS.dictionaryEntries);
+  requireWithin("a dictionary's number of entries", count, PARQUET_LIMITS.dictionaryEntries);
   const bytes = decompress(body, header.uncompressed_page_size);
   // Text stays where it lies, so it needs bytes that the next page won't overwrite.
   return new PlainDecoder(leaf, leaf.storage === 'bytes' ? bytes.slice() : bytes).readDictionary(count);

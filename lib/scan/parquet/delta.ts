@@ -1,8 +1,8 @@
 // biome-ignore-all lint/style/noNonNullAssertion: typed arrays are indexed within their bounds
 import { readVarInt } from 'hyparquet/src/thrift.js';
 import { viewOf } from '../../profile/batch.js';
+import { PARQUET_LIMITS, requireWithin } from '../limits.js';
 import { endsEarly } from './hybrid.js';
-import { LIMITS, requireWithin } from './limits.js';
 
 // hyparquet's delta decoders make a BigInt or an array for every value, and trust the page's counts.
 
@@ -28,7 +28,7 @@ export function readDeltaIntegers(bytes: Uint8Array, maxCount: number, wordsEach
   if (!(miniblocks > 0 && miniblockSize > 0 && miniblockSize % 8 === 0 && count >= 0 && count <= maxCount)) {
     throw new Error("a page's delta header is not valid");
   }
-  requireWithin("a decoded page's size in bytes", 4 * wordsEach * count, LIMITS.pageBytes);
+  requireWithin("a decoded page's size in bytes", 4 * wordsEach * count, PARQUET_LIMITS.pageBytes);
   const words = new Int32Array(wordsEach * count);
   let [low, high] = readZigZag64(reader);
   if (count > 0) words.set([low, high].slice(0, wordsEach));
@@ -99,7 +99,7 @@ function checkedSize(prefixes: Int32Array, suffixes: Int32Array, available: numb
     stored += suffixes[i]!;
   }
   if (stored > available) throw endsEarly();
-  requireWithin("a decoded page's size in bytes", size, LIMITS.pageBytes);
+  requireWithin("a decoded page's size in bytes", size, PARQUET_LIMITS.pageBytes);
   return size;
 }
 

@@ -2,8 +2,9 @@ import type { FileMetaData } from 'hyparquet';
 import { parquetMetadata } from 'hyparquet/src/metadata.js';
 import { UnreadableFile } from '../../errors.js';
 import { viewOf } from '../../profile/batch.js';
+import { MIB, PARQUET_LIMITS, requireWithin } from '../limits.js';
 import type { DataFile } from '../source.js';
-import { decoding, LIMITS, MIB, requireWithin } from './limits.js';
+import { decoding } from './decoding.js';
 
 const MAGIC = 'PAR1';
 const ENCRYPTED_MAGIC = 'PARE';
@@ -51,7 +52,7 @@ export async function readFooter(file: DataFile): Promise<Footer> {
   if (dataEnd < MAGIC.length) {
     throw new UnreadableFile(`the footer is damaged: it claims ${length} bytes of a file of ${file.size}`);
   }
-  requireWithin("the footer's size in bytes", length, LIMITS.footerBytes);
+  requireWithin("the footer's size in bytes", length, PARQUET_LIMITS.footerBytes);
   if (dataEnd < tailStart) tail = Buffer.concat([await file.read(dataEnd, tailStart), tail]);
   return { metadata: decoding('the footer', () => parquetMetadata(tail, { geoparquet: false })), dataEnd };
 }

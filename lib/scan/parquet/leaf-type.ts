@@ -1,7 +1,8 @@
 import type { SchemaElement } from 'hyparquet';
 import { NULL_TYPE } from '../../profile/merged-schema.js';
 import type { ColumnKind } from '../../profile/statistics.js';
-import { isCount, LIMITS } from './limits.js';
+import { PARQUET_LIMITS } from '../limits.js';
+import { isCount } from './decoding.js';
 
 /** How a value's plain bytes are read. */
 export type Storage =
@@ -70,8 +71,8 @@ function widthOf({ type, type_length: length, name }: SchemaElement): number {
 function decimalType(element: SchemaElement, width: number): LeafType | UnsupportedType {
   const { precision, scale = 0 } = element.logical_type?.type === 'DECIMAL' ? element.logical_type : element;
   const type = `decimal(${precision},${scale})`;
-  if (!isCount(precision) || !isCount(scale) || Math.max(precision, scale) > LIMITS.decimalDigits) {
-    return { type, reason: `only decimals of up to ${LIMITS.decimalDigits} digits can be profiled` };
+  if (!isCount(precision) || !isCount(scale) || Math.max(precision, scale) > PARQUET_LIMITS.decimalDigits) {
+    return { type, reason: `only decimals of up to ${PARQUET_LIMITS.decimalDigits} digits can be profiled` };
   }
   const { storage } = meaningOf(element, width);
   if (storage !== 'int32' && storage !== 'int64' && storage !== 'bytes') {

@@ -1,7 +1,8 @@
 import type { FileMetaData, SchemaElement, SchemaTree } from 'hyparquet';
 import type { Field, SkippedField } from '../../profile/batch.js';
+import { claimName } from '../../profile/column-names.js';
+import { PARQUET_LIMITS, requireWithin } from '../limits.js';
 import { annotationOf, leafType, type Storage, type UnsupportedType, unsupportedType } from './leaf-type.js';
-import { LIMITS, requireWithin } from './limits.js';
 
 export interface Leaf {
   field: Field;
@@ -50,7 +51,7 @@ export function leavesOf(metadata: FileMetaData): Leaves {
 }
 
 function readTree(elements: Iterator<SchemaElement, undefined>, depth: number): Node {
-  requireWithin('the depth of nesting', depth, LIMITS.nestingDepth);
+  requireWithin('the depth of nesting', depth, PARQUET_LIMITS.nestingDepth);
   const element = elements.next().value;
   if (!element || (depth > 0 && typeof element.name !== 'string'))
     throw new Error('the schema is incomplete');
@@ -127,14 +128,9 @@ class LeafCollector implements Leaves {
     this.chunks += countLeaves(node);
   }
 
-  /** A second column of one name is `name.2`, so whatever covers the first covers it too. */
   private claimName({ path }: Ancestry): string {
-    requireWithin('the number of columns', this.names.size + 1, LIMITS.columns);
-    const wanted = path.join('.');
-    let name = wanted;
-    for (let use = 2; this.names.has(name); use++) name = `${wanted}.${use}`;
-    this.names.add(name);
-    return name;
+    requireWithin('the number of columns', this.names.size + 1, PARQUET_LIMITS.columns);
+    return claimName(this.names, path.join('.'));
   }
 }
 

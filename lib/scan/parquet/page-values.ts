@@ -5,10 +5,10 @@ import { alpDecode } from 'hyparquet/src/alp.js';
 import { UnreadableFile } from '../../errors.js';
 import { MAX_RUN_LENGTH, type NumberValues, type Run, type Values, viewOf } from '../../profile/batch.js';
 import { sharedArray } from '../../profile/kernels/kernels.js';
+import { PARQUET_LIMITS, requireWithin } from '../limits.js';
 import { deltaBytesToPlain, readDeltaIntegers } from './delta.js';
 import { endsEarly, HybridDecoder } from './hybrid.js';
 import type { Leaf } from './leaves.js';
-import { LIMITS, requireWithin } from './limits.js';
 import { PlainDecoder } from './plain.js';
 
 /** Gives a page's next values, for one run. */
@@ -64,7 +64,7 @@ function toPlain({ element: { type }, width }: Leaf, page: EncodedValues): Uint8
   if (encoding === 'DELTA_LENGTH_BYTE_ARRAY' && isBytes) return deltaBytesToPlain(bytes, slots, width, false);
   if (encoding === 'BYTE_STREAM_SPLIT' && width > 0) return joinStreams(bytes, page.countValues(), width);
   if (encoding === 'ALP' && (type === 'FLOAT' || type === 'DOUBLE')) {
-    requireWithin("a decoded page's size in bytes", slots * width, LIMITS.pageBytes);
+    requireWithin("a decoded page's size in bytes", slots * width, PARQUET_LIMITS.pageBytes);
     const floats = alpDecode({ view: viewOf(bytes), offset: 0 }, page.countValues(), type);
     return new Uint8Array((floats as Float32Array | Float64Array).buffer);
   }

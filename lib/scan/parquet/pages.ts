@@ -2,7 +2,8 @@ import { crc32 } from 'node:zlib';
 import type { PageHeader } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
 import { viewOf } from '../../profile/batch.js';
-import { decoding, isCount, LIMITS, requireWithin } from './limits.js';
+import { PARQUET_LIMITS, requireWithin } from '../limits.js';
+import { decoding, isCount } from './decoding.js';
 import type { RangeStream } from './windows.js';
 
 const USUAL_HEADER_BYTES = 1024;
@@ -30,7 +31,7 @@ export async function readPage(stream: RangeStream, place: string): Promise<Stor
 async function readHeader(stream: RangeStream, place: string): Promise<PageHeader> {
   for (let length = USUAL_HEADER_BYTES; ; length *= 128) {
     const reader = { view: viewOf(await stream.peek(length)), offset: 0 };
-    const isLastTry = length >= Math.min(stream.remaining, LIMITS.pageHeaderBytes);
+    const isLastTry = length >= Math.min(stream.remaining, PARQUET_LIMITS.pageHeaderBytes);
     const header = decoding(place, () => {
       if (stream.remaining === 0) throw new Error('its pages hold fewer values than the footer says');
       try {
@@ -50,5 +51,5 @@ function checkSizes(header: PageHeader, remaining: number): void {
   const { compressed_page_size: stored, uncompressed_page_size: whole } = header;
   if (!isCount(stored) || !isCount(whole)) throw new Error("a page's header gives no size");
   if (stored > remaining) throw new Error('a page runs past the end of the column');
-  requireWithin("a page's size in bytes", Math.max(stored, whole), LIMITS.pageBytes);
+  requireWithin("a page's size in bytes", Math.max(stored, whole), PARQUET_LIMITS.pageBytes);
 }

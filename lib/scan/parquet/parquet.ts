@@ -1,12 +1,13 @@
 import type { BatchColumn, RowBatch } from '../../profile/batch.js';
 import { isCovered } from '../../profile/column-names.js';
 import { entryOf } from '../../profile/profile.js';
+import { MIB } from '../limits.js';
 import type { DataFile, RowGroupRange } from '../source.js';
 import type { Table } from '../table.js';
 import { ChunkReader } from './chunk-reader.js';
+import { decoding } from './decoding.js';
 import { prefetched, readFooter } from './footer.js';
 import { leavesOf } from './leaves.js';
-import { decoding, MIB } from './limits.js';
 import { type Chunk, compressedBytes, type Group, groupsOf } from './row-groups.js';
 import { READ_AHEAD, Windows } from './windows.js';
 

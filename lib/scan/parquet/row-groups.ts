@@ -1,8 +1,9 @@
 import type { ColumnChunk, CompressionCodec, RowGroup } from 'hyparquet';
 import { UnreadableFile } from '../../errors.js';
+import { PARQUET_LIMITS, requireWithin } from '../limits.js';
+import { isCount } from './decoding.js';
 import type { Footer } from './footer.js';
 import type { Leaf } from './leaves.js';
-import { isCount, LIMITS, requireWithin } from './limits.js';
 import type { ByteRange } from './windows.js';
 
 /** parquet-mr before 1.2.9 left the dictionary page's header out of a chunk's size. */
@@ -29,7 +30,7 @@ export function groupsOf(footer: Footer, leaves: Leaf[], chunksPerGroup: number)
   return footer.metadata.row_groups.map((group) => {
     const rows = Number(group.num_rows);
     if (!isCount(rows)) throw new Error('a row group has no row count');
-    requireWithin("a row group's number of rows", rows, LIMITS.rowGroupRows);
+    requireWithin("a row group's number of rows", rows, PARQUET_LIMITS.rowGroupRows);
     if (rows > 0 && group.columns.length !== chunksPerGroup) {
       throw new Error(
         `a row group has ${group.columns.length} columns, and the schema has ${chunksPerGroup}`,

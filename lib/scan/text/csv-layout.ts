@@ -2,8 +2,9 @@ import type { Options } from 'csv-parse';
 import { parse } from 'csv-parse/sync';
 import { modeFast } from 'simple-statistics';
 import { UnreadableFile } from '../../errors.js';
+import { claimName } from '../../profile/column-names.js';
 import type { Format } from '../format.js';
-import { TEXT_LIMITS } from './limits.js';
+import { TEXT_LIMITS } from '../limits.js';
 import { plainNumberFor } from './number-marks.js';
 import { readField } from './read-value.js';
 
@@ -21,6 +22,8 @@ export interface Layout {
   names: string[];
   /** A row may have this many fields, if those without a name are empty: some writers end lines in a delimiter. */
   width: number;
+  /** The first rows. */
+  sample: string[][];
 }
 
 /** Finds the delimiter and the header in the start of a file. */
@@ -37,7 +40,7 @@ export function layoutOf(start: string, format: Format): Layout {
   const [first = []] = records;
   if (!hasHeader) {
     const given = Array.isArray(format.header) ? format.header : new Array(usualWidth(records)).fill('');
-    return { options, title, hasHeader, names: uniqueNames(given), width: given.length };
+    return { options, title, hasHeader, names: uniqueNames(given), width: given.length, sample: records };
   }
   if (format.header === undefined) requireNames(first, titleLines);
   const used = Math.min(first.length, Math.max(0, ...records.map(usedWidth)));
@@ -48,6 +51,7 @@ export function layoutOf(start: string, format: Format): Layout {
     hasHeader,
     names: uniqueNames(first.slice(0, used)),
     width: Math.max(first.length, usualWidth(records)),
+    sample: records.slice(1),
   };
 }
 
@@ -85,7 +89,7 @@ function sampleOf(text: string, options: Options): string[][] {
   return records.filter((record) => !record.every(isBlank));
 }
 
-function usualWidth(records: string[][]): number {
+export function usualWidth(records: string[][]): number {
   const widths = records.map(({ length }) => length).sort((a, b) => b - a);
   return widths.length > 0 ? modeFast(widths) : 0;
 }
@@ -128,12 +132,8 @@ function requireNames(header: string[], linesAbove: number): void {
 }
 
 function uniqueNames(header: string[]): string[] {
-  const names = new Set<string>();
-  for (const [position, field] of header.entries()) {
-    const wanted = field.trim().replace(/\r\n?/g, '\n') || `column${position + 1}`;
-    let name = wanted;
-    for (let use = 2; names.has(name); use++) name = `${wanted}.${use}`;
-    names.add(name);
-  }
-  return [...names];
+  const taken = new Set<string>();
+  return header.map((field, position) =>
+    claimName(taken, field.trim().replace(/\r\n?/g, '\n') || `column${position + 1}`),
+  );
 }

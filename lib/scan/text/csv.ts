@@ -1,38 +1,43 @@
-import { pipeline, Readable } from 'node:stream';
-import { CsvError, parse } from 'csv-parse';
 import { UnreadableFile } from '../../errors.js';
 import type { RowBatch } from '../../profile/batch.js';
+import { isCovered } from '../../profile/column-names.js';
+import type { Format } from '../format.js';
 import { isBlank, type Layout, layoutOf } from './csv-layout.js';
-import { TEXT_LIMITS } from './limits.js';
-import { plainNumberFor } from './number-marks.js';
+import { type CsvRecord, recordsOf, swallowsLines } from './csv-records.js';
+import { decimalMarkIn, plainNumberFor } from './number-marks.js';
 import { readField, type Value } from './read-value.js';
-import type { Rows } from './rows.js';
+import type { Rows, Slot } from './rows.js';
 
 /** The layout is found from this many characters, or a few more. */
 const START_LENGTH = 2 ** 17;
+
+interface CsvColumn {
+  position: number;
+  slot: Slot;
+  read(text: string): Value;
+}
 
 export async function* csvBatches(
   chunks: AsyncGenerator<string>,
   rows: Rows,
   maxRows: number,
 ): AsyncGenerator<RowBatch> {
-  const format = rows.settings.format ?? {};
+  const { format = {}, sensitive } = rows.settings;
   const start = await startOf(chunks);
   const layout = layoutOf(start, format);
-  const slots = layout.names.map((name) =>
-    rows.isIgnored(name) ? undefined : rows.slot(name, { repeated: false }),
-  );
-  const plainNumber = plainNumberFor(format.decimal, layout.options.delimiter);
-  const read = (text: string): Value => readField(text, plainNumber);
+  const columns = columnsOf(layout, format, rows);
+  const hasSecrets = layout.names.some((name) => isCovered(name, sensitive));
   let awaitsHeader = layout.hasHeader;
   let emptyRows = 0;
 
   for await (const records of recordsOf(start, chunks, layout)) {
-    for (const record of records) {
-      if (record.every(isBlank) && (slots.length !== 1 || awaitsHeader)) {
+    for (const written of records) {
+      const { record } = written;
+      if (record.every(isBlank) && (layout.names.length !== 1 || awaitsHeader)) {
         if (record.length > 1 && !awaitsHeader) emptyRows++;
         continue;
       }
+      const fields = fieldsOf(written, layout, rows.count + 1);
       if (awaitsHeader) {
         awaitsHeader = false;
         continue;
@@ -40,11 +45,12 @@ export async function* csvBatches(
       // Only now, since spreadsheets leave empty rows at the end.
       if (emptyRows > 0) rows.flag('empty', emptyRows);
       emptyRows = 0;
-      if (isRagged(record, layout)) rows.flag('ragged');
-      if (record.some(hasInvalidText)) rows.flag('invalid_text');
-      for (let position = 0; position < slots.length; position++) {
-        const slot = slots[position];
-        if (slot) rows.put(slot, withUnixBreaks(record[position] ?? ''), read);
+      const ragged = isRagged(record, layout);
+      if (ragged) rows.flag('ragged');
+      if (written.raw.includes('\ufffd')) rows.flag('invalid_text');
+      // In a ragged row, a sensitive value may have slipped under another column's name.
+      if (!(ragged && hasSecrets)) {
+        for (const { position, slot, read } of columns) rows.put(slot, fields[position] ?? '', read);
       }
       if (rows.endRow(maxRows)) yield rows.takeBatch();
     }
@@ -53,58 +59,45 @@ export async function* csvBatches(
 
 async function startOf(chunks: AsyncGenerator<string>): Promise<string> {
   let start = '';
-  while (start.length < START_LENGTH) {
+  let hasLine = false;
+  while (start.length < START_LENGTH || !hasLine) {
     const next = await chunks.next();
     if (next.done) break;
     start += next.value;
+    hasLine ||= /[\r\n]/.test(next.value);
   }
   return start;
 }
 
-/** Records come in arrays, since a promise for each would cost more than parsing it. */
-async function* recordsOf(
-  start: string,
-  rest: AsyncIterable<string>,
-  { title, options }: Layout,
-): AsyncGenerator<string[][]> {
-  async function* text(): AsyncGenerator<string> {
-    // Blank lines stand in for the title, so that line numbers hold.
-    yield '\n'.repeat(title.lines) + start.slice(title.length);
-    yield* rest;
-  }
-  const parser = pipeline(Readable.from(text()), parse(options), () => {});
-  try {
-    for await (const first of parser) {
-      const records = [first];
-      for (let left = parser.readableLength; left > 0; left--) records.push(parser.read());
-      yield records.filter((record) => record !== null);
-    }
-  } catch (cause) {
-    throw cause instanceof CsvError ? new UnreadableFile(causeText(cause), { cause }) : cause;
-  }
+/** Those that are not ignored. One whose own first values prove no decimal mark takes the file's. */
+function columnsOf(
+  { names, sample, options: { delimiter } }: Layout,
+  format: Format,
+  rows: Rows,
+): CsvColumn[] {
+  const fileMark = decimalMarkIn(sample.flat(), delimiter);
+  return names.flatMap((name, position) => {
+    if (rows.isIgnored(name)) return [];
+    const firstValues = sample.map((record) => record[position] ?? '');
+    const mark = format.decimal ?? decimalMarkIn(firstValues, delimiter) ?? fileMark;
+    const plainNumber = plainNumberFor(mark, delimiter);
+    const read = (text: string): Value => readField(text, plainNumber);
+    return { position, slot: rows.slot(name, { repeated: false }), read };
+  });
 }
 
-/** The parser's own messages may quote a sensitive value. */
-function causeText({ code, records, lines }: CsvError): string {
-  if (code === 'CSV_QUOTE_NOT_CLOSED') {
-    return `a quote opens in record ${Number(records) + 1} and never closes: the file is cut short, or needs \`format.escape\``;
+/** A tool that changes a file's line endings changes those inside quotes too, so all become \n. */
+function fieldsOf(written: CsvRecord, layout: Layout, row: number): string[] {
+  if (!written.raw.includes('"')) return written.record;
+  if (swallowsLines(written, layout)) {
+    throw new UnreadableFile(
+      `a quote is left open at row ${row}, and takes in the lines below it: quotes inside quotes must be doubled, or need \`format.escape\``,
+    );
   }
-  if (code === 'CSV_MAX_RECORD_SIZE') {
-    return `record ${Number(records) + 1} is over the limit of ${TEXT_LIMITS.rowLength.toLocaleString('en-US')} bytes: is a quote left open?`;
-  }
-  return `line ${lines} is not valid CSV (${code})`;
+  return written.record.map((field) => (field.includes('\r') ? field.replace(/\r\n?/g, '\n') : field));
 }
 
 function isRagged(record: string[], { names, width }: Layout): boolean {
   if (record.length <= names.length) return record.length < names.length;
   return record.length > width || !record.slice(names.length).every(isBlank);
-}
-
-function hasInvalidText(field: string): boolean {
-  return field.includes('\ufffd');
-}
-
-/** A tool that changes a file's line endings changes those inside quotes too. */
-function withUnixBreaks(field: string): string {
-  return field.includes('\r') ? field.replace(/\r\n?/g, '\n') : field;
 }

@@ -1,16 +1,15 @@
-import type { Field, RowBatch } from '../../profile/batch.js';
+import { type Field, MAX_RUN_LENGTH, type RowBatch } from '../../profile/batch.js';
 import { isCovered } from '../../profile/column-names.js';
-import { mergeFlaws } from '../../profile/flaws.js';
 import type { Flaw } from '../../profile/statistics.js';
-import { requireWithin } from '../parquet/limits.js';
+import { overLimit, requireWithin, TEXT_LIMITS } from '../limits.js';
 import type { ScanSettings } from '../source.js';
-import { TEXT_LIMITS } from './limits.js';
 import { type Value, WORDS } from './read-value.js';
 import { TextColumn } from './text-column.js';
 
-/** A batch ends at the first of these, so that its values die young. */
-const BATCH_ROWS = 8192;
-const BATCH_WEIGHT = 2 ** 21;
+/** A batch ends at this weight, so that its values die young. */
+const BATCH_WEIGHT = 2 ** 20;
+/** Each column of a batch has a fixed cost, so a wide table needs heavier batches. */
+const COLUMN_WEIGHT = 2 ** 13;
 /** What a value costs beside its characters. */
 const VALUE_WEIGHT = 24;
 
@@ -22,11 +21,12 @@ export interface Slot {
 
 /** Gathers the rows of one text file into batches, and counts its flaws. */
 export class Rows {
-  flaws: Flaw[] = [];
+  readonly flaws: Flaw[] = [];
   /** The rows that were ended. */
   count = 0;
   private readonly slots = new Map<string, Slot>();
-  private readonly nulls: Set<string>;
+  private readonly nulls: string[];
+  private values = 0;
   private firstRow = 0;
   private weight = 0;
 
@@ -35,7 +35,7 @@ export class Rows {
     readonly settings: ScanSettings,
     nulls: string[],
   ) {
-    this.nulls = new Set([...nulls, ...(settings.format?.nulls ?? [])]);
+    this.nulls = [...nulls, ...(settings.format?.nulls ?? [])];
   }
 
   get fields(): Field[] {
@@ -43,7 +43,8 @@ export class Rows {
   }
 
   isIgnored(name: string): boolean {
-    return this.settings.ignore.length > 0 && isCovered(name, this.settings.ignore);
+    const { ignore } = this.settings;
+    return ignore.length > 0 && !this.slots.has(name) && isCovered(name, ignore);
   }
 
   /** The column of this name, which is made if it is new. */
@@ -74,27 +75,40 @@ export class Rows {
 
   /** Gives the current row a value. */
   put({ column, isText }: Slot, text: string, read: (text: string) => Value): void {
-    if (this.nulls.has(text)) return;
+    if (this.nulls.includes(text)) return;
     column.add(this.count - this.firstRow, text, isText ? WORDS : read(text));
+    this.values++;
     this.weight += text.length + VALUE_WEIGHT;
   }
 
   /** Notes a flaw of the current row. */
   flag(kind: Flaw['kind'], rows = 1): void {
-    this.flaws = mergeFlaws(this.flaws, [{ kind, rows, file: this.path, row: this.count + 1 }]);
+    const known = this.flaws.find((flaw) => flaw.kind === kind);
+    if (known) known.rows += rows;
+    else this.flaws.push({ kind, rows, file: this.path, row: this.count + 1 });
   }
 
   /** True when the batch is full. */
   endRow(maxRows: number): boolean {
+    if (this.values > TEXT_LIMITS.values) {
+      throw overLimit(
+        TEXT_LIMITS.values,
+        'values in a text file',
+        'split it, or list columns under `ignore`',
+      );
+    }
     this.count++;
-    return this.count - this.firstRow >= Math.min(maxRows, BATCH_ROWS) || this.weight >= BATCH_WEIGHT;
+    return (
+      this.count - this.firstRow >= Math.min(maxRows, MAX_RUN_LENGTH) ||
+      this.weight >= Math.max(BATCH_WEIGHT, this.slots.size * COLUMN_WEIGHT)
+    );
   }
 
   takeBatch(): RowBatch {
     const rows = this.count - this.firstRow;
     const slots = [...this.slots.values()];
     const batch = { firstRow: this.firstRow, rows, columns: slots.map(({ column }) => column.finish(rows)) };
-    for (const slot of slots) slot.column = new TextColumn(slot.column.field);
+    for (const slot of slots) slot.column = slot.column.next();
     this.firstRow = this.count;
     this.weight = 0;
     return batch;

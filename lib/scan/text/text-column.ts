@@ -20,7 +20,16 @@ export class TextColumn {
   private readonly texts: string[] = [];
   private readonly values: Value[] = [];
 
-  constructor(readonly field: Field) {}
+  constructor(
+    readonly field: Field,
+    /** The values of this file so far, in all and by reading. */
+    private readonly seen = { values: 0, byReading: new Map<Reading, number>() },
+  ) {}
+
+  /** The same column in the next batch. */
+  next(): TextColumn {
+    return new TextColumn(this.field, this.seen);
+  }
 
   /** Rows come in order. One that gets no value is null. */
   add(row: number, text: string, value: Value): void {
@@ -36,32 +45,52 @@ export class TextColumn {
   /** `rows` is at most MAX_RUN_LENGTH. */
   finish(rows: number): BatchColumn {
     const places = this.placesByReading();
-    const guess = guessType(this.texts.length, (reading) => places.get(reading)?.length ?? 0);
+    const { seen } = this;
+    seen.values += this.texts.length;
+    for (const [reading, { length }] of places) {
+      seen.byReading.set(reading, (seen.byReading.get(reading) ?? 0) + length);
+    }
+    const guess = guessType(seen.values, (reading) => seen.byReading.get(reading) ?? 0);
     if (!guess.mostly) places.delete('words');
     return {
       field: this.field,
       read: (onRun) => this.readTexts(rows, onRun),
       readings: [...places].map(([reading, chosen]) => this.readingColumn(reading, chosen)),
-      guessed: () => ({ ...guess, cells: this.cells(rows, guess) }),
+      guessed: () => ({
+        ...guess,
+        cells: this.cells(rows, guess),
+        placeholders: places.get('placeholder')?.length ?? 0,
+      }),
     };
   }
 
   private placesByReading(): Map<Reading, number[]> {
     const places = new Map<Reading, number[]>();
-    const newList = (): number[] => [];
+    let last: Reading | undefined;
+    let list: number[] = [];
     for (let place = 0; place < this.values.length; place++) {
       const { reading } = this.values[place]!;
-      entryOf(places, reading, newList).push(place);
-      if (reading === 'date') entryOf(places, 'timestamp', newList).push(place);
+      if (reading !== last) list = entryOf(places, reading, () => []);
+      last = reading;
+      list.push(place);
     }
+    const dates = places.get('date');
+    if (dates) places.set('timestamp', [...(places.get('timestamp') ?? []), ...dates]);
     return places;
   }
 
   private readTexts(rows: number, onRun: (run: Run) => void): void {
-    const nullRows = rowsWithout(this.rows, rows);
     const valueRows = new Int32Array(this.rows);
     if (!this.field.repeated) {
-      onRun({ ...runOf(byteValues(this.texts)), valueRows, nullCount: nullRows.length, nullRows });
+      onRun({
+        ...runOf(byteValues(this.texts)),
+        valueRows,
+        nullCount: rows - valueRows.length,
+        // Only segments need them, and a JSON key that few rows have is nearly all nulls.
+        get nullRows(): Int32Array {
+          return rowsWithout(valueRows, rows);
+        },
+      });
       return;
     }
     const places = placesInRows(valueRows);
@@ -73,7 +102,14 @@ export class TextColumn {
       });
     }
     const nesting = { places: NONE, rows: NONE, codes: NONE, count: 0 };
-    onRun({ ...runOf(byteValues([])), nullCount: nullRows.length, nullRows, nesting });
+    onRun({
+      ...runOf(byteValues([])),
+      nesting,
+      nullCount: rows - places.filter((place) => place === 0).length,
+      get nullRows(): Int32Array {
+        return rowsWithout(valueRows, rows);
+      },
+    });
   }
 
   private readingColumn(reading: Reading, places: number[]): BatchColumn {
@@ -131,12 +167,17 @@ function runOf(values: Run['values']): Run {
   return { rowOffset: 0, valueCount: values.count, valueRows: NONE, nullCount: 0, nullRows: NONE, values };
 }
 
-function rowsWithout(filled: number[], rows: number): Int32Array {
-  const isFilled = new Uint8Array(rows);
-  for (const row of filled) isFilled[row] = 1;
-  const empty: number[] = [];
-  for (let row = 0; row < rows; row++) if (!isFilled[row]) empty.push(row);
-  return new Int32Array(empty);
+/** `filled` is in order, and may repeat a row. */
+function rowsWithout(filled: Int32Array, rows: number): Int32Array {
+  const empty = new Int32Array(rows);
+  let count = 0;
+  let row = 0;
+  for (const next of filled) {
+    while (row < next) empty[count++] = row++;
+    row = next + 1;
+  }
+  while (row < rows) empty[count++] = row++;
+  return empty.subarray(0, count);
 }
 
 function placesInRows(rows: Int32Array): Int32Array {

@@ -1,14 +1,11 @@
 import type { RowBatch } from '../../profile/batch.js';
 import type { FileSchema } from '../../profile/profile.js';
-import type { Flaw } from '../../profile/statistics.js';
 import { hideSensitiveFolders } from '../hive.js';
-import { requireWithin } from '../parquet/limits.js';
 import type { DataFile, ScanSettings } from '../source.js';
 import type { Table } from '../table.js';
 import { textChunks } from './chunks.js';
 import { csvBatches } from './csv.js';
 import { jsonBatches } from './json-lines.js';
-import { TEXT_LIMITS } from './limits.js';
 import { Rows } from './rows.js';
 
 const READERS = {
@@ -18,16 +15,13 @@ const READERS = {
 };
 
 export function openText(file: DataFile, type: keyof typeof READERS, settings: ScanSettings): Table {
-  requireWithin('the size of a text file in bytes', file.size, TEXT_LIMITS.fileBytes);
   const { batchesOf, nulls } = READERS[type];
   const rows = new Rows(hideSensitiveFolders(file.path, settings.sensitive), settings, nulls);
   return {
     get schema(): FileSchema {
       return { fields: rows.fields, skipped: [], hasRows: rows.count > 0 };
     },
-    get flaws(): Flaw[] {
-      return rows.flaws;
-    },
+    flaws: rows.flaws,
     async *batches(maxRows): AsyncGenerator<RowBatch> {
       yield* batchesOf(textChunks(file, settings.format?.encoding), rows, maxRows);
       const last = rows.takeBatch();

@@ -85,6 +85,12 @@ describe('types', () => {
       '2026-04-01T00:00:00.000Z',
       '2026-04-01T04:30:00.250Z',
     ],
+    [
+      ['0001-01-01 00:00:00.001', '9999-12-31 23:59:59.999999'],
+      'timestamp',
+      '0001-01-01T00:00:00.001Z',
+      '9999-12-31T23:59:59.999999Z',
+    ],
     [['2026-02-30', '2026-13-01'], 'string', '2026-02-30', '2026-13-01'],
     [['01/02/2026'], 'string', '01/02/2026', '01/02/2026'],
     [['1,5', '1.234,5', '2,000.25'], 'double', '1.5', '2000.25'],
@@ -102,6 +108,22 @@ describe('types', () => {
     expect((await columns(content, { format: { decimal: ',' } })).v.numeric.max).toBe(1.234);
   });
 
+  test.each([
+    ['price;v\n12,5;1.297\n3;829\n', 1297],
+    ['price;v\n12.5;1,297\n3;829\n', 1297],
+    ['price,v\n12.5,"1,297"\n3,829\n', 1297],
+    ['price;v\n12,5;1 297\n3;829\n', 1297],
+    ['price;v\n12,5;1.297\n3;0.829\n', 1.297],
+    ['list,v\n"1,2",1.297\n3,1\n', 1.297],
+  ])("the column's other values, or else the file's, tell the decimal mark of %j", async (content, max) => {
+    expect((await columns(content)).v.numeric.max).toBe(max);
+  });
+
+  test('a number with the other decimal mark does not fit', async () => {
+    const { v } = await columns(`k;v\n${lines(200, (n) => `k;${n},5`)}k;999.5\n`);
+    expect([v.numeric.max, v.mostly.example]).toEqual([199.5, '999.5']);
+  });
+
   test('`text` and `nulls` overrule the guess', async () => {
     const { zip, age } = await columns('zip,age\n90210,-1\n10001,4\n', {
       format: { text: ['ZIP'], nulls: ['-1'] },
@@ -110,12 +132,12 @@ describe('types', () => {
   });
 
   test('the last row of a long file has its say', async () => {
-    const { late, price } = await columns(`late,price\n${lines(9000, (n) => `,${n}`)}7,0.5\n`);
-    expect(late).toMatchObject({ type: 'int64', nulls: 9000 });
+    const { late, price } = await columns(`late,price\n${lines(33_000, (n) => `,${n}`)}7,0.5\n`);
+    expect(late).toMatchObject({ type: 'int64', nulls: 33_000 });
     expect(price).toMatchObject({
       type: 'double',
-      distinct: expect.closeTo(9001, -3),
-      numeric: { max: 8999 },
+      distinct: expect.closeTo(33_001, -3),
+      numeric: { max: 32_999 },
     });
   });
 
@@ -178,6 +200,21 @@ describe('what is badly written is counted', () => {
     });
     expect(encodeProfile(await profileOf(csv(content), { sensitive: ['v'] }))).not.toContain('twelve');
   });
+
+  test("a sensitive value can't slip into another column of a ragged row", async () => {
+    const content = `name,email,city\n${lines(5, (n) => `n,${n}@x.org,c`)}Lee, Al,al@secret.org,c\nbo@secret.org,c\n`;
+    const profile = await profileOf(csv(content), { sensitive: ['email'] });
+    expect(encodeProfile(profile)).not.toContain('secret');
+    expect(summarize(profile)).toMatchObject({ rows: 7, flaws: [{ kind: 'ragged', rows: 2 }] });
+  });
+
+  test.each([
+    ['"""Two\nlines"" he said, \\o/"', undefined],
+    ['"\\"Two\nlines\\" he said, \\\\o/"', '\\'],
+  ])('a value may start with a quote and span lines: %j', async (field, sign) => {
+    const { v } = await columns(`k,v\nk,${field}\nk,5" nail\n`, { format: { escape: sign } });
+    expect(v.range).toEqual({ min: '"Two\nlines" he said, \\o/', max: '5" nail' });
+  });
 });
 
 test('names may be repeated, absent, odd or ignored', async () => {
@@ -207,21 +244,22 @@ test('`format` outranks the extension, and text is one piece', async () => {
 });
 
 test.each([
-  ['never closes', 'a,b\nx,"open\ny,z\n'],
+  ['opens in record 2 and never closes', 'a,b\nx,"open\ny,z\n'],
+  ['left open at row 2', 'a,b\nw,x\nx,"open\ny,z\ny,"other"\n'],
+  ['its gzip data is damaged', Buffer.concat([gzipSync(CLEAN), Buffer.alloc(9), gzipSync(CLEAN)])],
   ['seems to have no header', 'x,1.5\ny,2\n'],
   ['cut short or damaged', gzipSync(CLEAN).subarray(0, 200)],
   ['format.encoding', Buffer.from(CLEAN, 'utf16le')],
-  ['number of columns', `${lines(2001, (n) => `c${n}`).replaceAll('\n', ',')}\n`],
 ])('refuses, saying "%s"', async (cause, content) => {
   const error = await statisticsOf(csv(content)).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(UnreadableFile);
   expect(error.message).toContain(cause);
 });
 
-test('a file over the limit is refused unread', async () => {
-  const file = { ...csv(''), size: 2 ** 31 };
-  await expect(statisticsOf(file)).rejects.toThrow('over the limit');
-  expect(file.reads).toEqual([]);
+test('a header may be longer than the start from which the layout is found', async () => {
+  const names = Array.from({ length: 100 }, (_, n) => `c${n}`.padEnd(3000, '_'));
+  const statistics = await statisticsOf(csv(`${names.join()}\n${names.map(() => 1).join()}\n`));
+  expect([statistics.columns.map(({ name }) => name), statistics.flaws]).toEqual([names, undefined]);
 });
 
 test("a failure of storage is not taken for the file's fault", async () => {

@@ -37,11 +37,11 @@ test('files, key order, gzip, a byte order mark, CRLF and blank lines change not
 });
 
 test('a key that first appears late is null before, in its segments too', async () => {
-  const records = [...Array(9000).fill({ region: 'north' }), { region: 'south', late: 1 }];
+  const records = [...Array(40_000).fill({ region: 'north' }), { region: 'south', late: 1 }];
   const statistics = await statisticsOf(file(linesOf(records)), { segments: ['region'] });
-  expect(columnsOf(statistics).late).toMatchObject({ count: 9001, nulls: 9000 });
+  expect(columnsOf(statistics).late).toMatchObject({ count: 40_001, nulls: 40_000 });
   expect(statistics.segments[0].values).toEqual([
-    { name: 'north', rows: 9000, nulls: { late: 9000 } },
+    { name: 'north', rows: 40_000, nulls: { late: 40_000 } },
     { name: 'south', rows: 1, nulls: {} },
   ]);
 });
@@ -67,6 +67,10 @@ test("reads long integers exactly, Python's NaN, and odd keys", async () => {
   expect(Object.keys(columns).slice(3)).toEqual(['__proto__', 'a.b', 'a.b.2']);
 });
 
+test('a large number with an exponent is a double, and no code', async () => {
+  expect(gist(await statisticsOf(file('{"a":1}\n{"a":1e20}\n')))).toEqual(['a double 2/2']);
+});
+
 test('a line that is no object is a row of nulls, and is counted', async () => {
   const statistics = await statisticsOf(file('{"a":1}\n{"a":\n42\n{"a":2}\n'));
   expect(gist(statistics)).toEqual(['a int64 2/4']);
@@ -84,7 +88,6 @@ test.each([
   ['one JSON document', JSON.stringify(RECORDS[0], null, 2)],
   ['newline delimiter', '{"a":1}{"a":2}'],
   ['depth of nesting', `{"a":${'['.repeat(70)}${']'.repeat(70)}}`],
-  ['a line is over the limit', `{"a":"${'x'.repeat(2 ** 24)}"}`],
 ])('refuses, saying "%s"', async (cause, content) => {
   await expect(statisticsOf(file(content))).rejects.toThrow(cause);
 });

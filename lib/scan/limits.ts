@@ -1,0 +1,35 @@
+import { UnreadableFile } from '../errors.js';
+import { whole } from '../words.js';
+
+export const MIB = 1 << 20;
+
+export const PARQUET_LIMITS = {
+  footerBytes: 32 * MIB,
+  pageBytes: 128 * MIB,
+  pageHeaderBytes: 16 * MIB,
+  dictionaryEntries: 1 << 22,
+  columns: 10_000,
+  nestingDepth: 64,
+  decimalDigits: 76,
+  rowGroupRows: 2 ** 31 - 1,
+} as const;
+
+/** A text file is not cut into pieces. The first three bound its time, so that one function gets through it. */
+export const TEXT_LIMITS = {
+  fileBytes: 512 * MIB,
+  values: 50_000_000,
+  /** The parsers build an error for each, which costs as much as ten sound rows. */
+  malformedRows: 1_000_000,
+  rowLength: 16 * MIB,
+  columns: 2000,
+  nestingDepth: 64,
+} as const;
+
+export function requireWithin(what: string, size: number, limit: number): void {
+  if (size > limit) throw new UnreadableFile(`${what} is ${whole(size)}, over the limit of ${whole(limit)}`);
+}
+
+/** For what is still being counted when it passes its limit. */
+export function overLimit(limit: number, what: string, advice: string): UnreadableFile {
+  return new UnreadableFile(`it is over the limit of ${whole(limit)} ${what}; ${advice}`);
+}
