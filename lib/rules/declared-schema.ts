@@ -1,7 +1,7 @@
 import { isCovered, isNamed } from '../profile/column-names.js';
 import { NULL_TYPE } from '../profile/merged-schema.js';
-import type { Statistics } from '../profile/statistics.js';
-import { listed, named } from '../words.js';
+import type { ColumnStatistics, Statistics } from '../profile/statistics.js';
+import { counted, listed, named, whole } from '../words.js';
 import type { SchemaRule } from './rule.js';
 
 const INTEGERS = /^u?int\d+$/;
@@ -26,6 +26,8 @@ const FAMILIES = new Map([
 
 export const TYPE_HINT =
   'expected a type such as int64, double, decimal(9,2), string, date or timestamp, or integer, number or any; "not null" may follow';
+
+type Leaf = ColumnStatistics | Statistics['skippedColumns'][number];
 
 interface Declared {
   name: string;
@@ -79,19 +81,30 @@ function mismatchOf(name: string, declared: Declared, statistics: Statistics): s
   if (own.length === 0 && (declared.name !== 'any' || declared.refusesNulls)) {
     return `is nested; declare ${listed(leaves.map((leaf) => named(leaf.name)))}`;
   }
-  for (const leaf of own) {
-    const isGuess = 'inferred' in leaf;
-    const fits = (type: string | null): boolean => {
-      if (type === null) return isGuess;
-      return type === NULL_TYPE || declared.takes(type) || (isGuess && takesGuess(declared, type));
-    };
-    if (!fits(leaf.type)) return `is ${leaf.type}, not ${declared.name}`;
-    const variants = statistics.schemaConflicts.find(({ column }) => column === leaf.name)?.variants;
-    const odd = variants?.find(({ type }) => !fits(type));
-    if (odd) return `is ${odd.type ?? 'absent'} in ${odd.example}`;
-    if (declared.refusesNulls && 'nulls' in leaf && leaf.nulls > 0) {
-      return `is declared not null, and has ${leaf.nulls.toLocaleString('en-US')}`;
-    }
+  return own.map((leaf) => leafMismatch(leaf, declared, statistics)).find(Boolean);
+}
+
+function leafMismatch(leaf: Leaf, declared: Declared, { schemaConflicts }: Statistics): string | undefined {
+  const isGuess = 'inferred' in leaf;
+  const fits = (type: string | null): boolean =>
+    type !== null && (type === NULL_TYPE || declared.takes(type) || (isGuess && takesGuess(declared, type)));
+  if (!fits(leaf.type)) return `is ${leaf.type}, not ${declared.name}`;
+  const variants = schemaConflicts.find(({ column }) => column === leaf.name)?.variants;
+  const odd = variants?.find(({ type }) => !fits(type));
+  if (odd) return `is ${odd.type ?? 'absent'} in ${odd.example}`;
+  if ('reason' in leaf) {
+    return declared.refusesNulls ? `is declared not null, but ${leaf.reason}` : undefined;
   }
-  return undefined;
+  if (declared.refusesNulls && leaf.nulls > 0) return `is declared not null, and has ${whole(leaf.nulls)}`;
+  return isGuess && !declared.takes('string') ? valueMismatch(leaf, declared) : undefined;
+}
+
+/** A guessed type says only what most values are, and nothing of their size. */
+function valueMismatch({ mostly, range }: ColumnStatistics, { name }: Declared): string | undefined {
+  if (mostly?.misfits) return `has ${counted(mostly.misfits, 'value')} that can't be read as ${name}`;
+  const [, unsigned, bits] = /^(u?)int(\d+)$/.exec(name) ?? [];
+  if (!bits || !range) return undefined;
+  const wrap = unsigned ? BigInt.asUintN : BigInt.asIntN;
+  const outside = [range.min, range.max].find((end) => wrap(Number(bits), BigInt(end)) !== BigInt(end));
+  return outside && `holds ${outside}, which is no ${name}`;
 }

@@ -1,4 +1,4 @@
-import { counted, named, percent } from '../words.js';
+import { counted, named, percent, whole } from '../words.js';
 import { MAX_EXACT_KEYS } from './key-set.js';
 import type { Outcome } from './outcome.js';
 import { keyId } from './probes.js';
@@ -57,7 +57,7 @@ function breachOf(
   return {
     observed: failed,
     expected: { low: 0, high },
-    message: `${failed.toLocaleString('en-US')} of ${counted(rows, 'row')} (${percent(failed / rows)}) ${what}${allowance}`,
+    message: `${whole(failed)} of ${counted(rows, 'row')} (${percent(failed / rows)}) ${what}${allowance}`,
   };
 }
 

@@ -4,6 +4,7 @@ import { isCovered, isNamed } from '../profile/column-names.js';
 import type { ColumnStatistics, Statistics } from '../profile/statistics.js';
 import { listed, named } from '../words.js';
 import { schemaMismatches } from './declared-schema.js';
+import { withDoubts } from './doubts.js';
 import { judgeMetric } from './judge-metric.js';
 import { judgeRows, judgeUnique } from './judge-rows.js';
 import { columnsOfMetric, parseMetric } from './metric.js';
@@ -59,9 +60,8 @@ function outcomeOf(rule: Rule, names: string[], measured: Measured): Outcome {
   }
   if (rule.kind === 'schema') return judgeSchema(rule, statistics);
   try {
-    const [column] = names.map((name) => requireColumn(statistics, name, readsRows(rule)));
-    if (rule.kind === 'metric') return judgeMetric(rule, column, measured);
-    return rule.kind === 'row' ? judgeRows(rule, measured) : judgeUnique(rule, measured);
+    const columns = names.map((name) => requireColumn(statistics, name, readsRows(rule)));
+    return withDoubts(judgeValues(rule, columns, measured), rule, columns, measured);
   } catch (error) {
     if (!(error instanceof SqlProblem)) throw error;
     const severity = rule.action === 'warn' ? 'warn' : 'fail';
@@ -69,6 +69,15 @@ function outcomeOf(rule: Rule, names: string[], measured: Measured): Outcome {
     const failed = rule.kind === 'metric' ? 1 : statistics.rows;
     return { passed: 0, failed, breach: { severity, observed: null, expected: null, message } };
   }
+}
+
+function judgeValues(
+  rule: Exclude<Rule, SchemaRule>,
+  columns: ColumnStatistics[],
+  measured: Measured,
+): Outcome {
+  if (rule.kind === 'metric') return judgeMetric(rule, columns[0], measured);
+  return rule.kind === 'row' ? judgeRows(rule, measured) : judgeUnique(rule, measured);
 }
 
 function readsRows(rule: Rule): boolean {

@@ -47,6 +47,11 @@ export function keyId(columns: string[]): string {
   return JSON.stringify(columns);
 }
 
+export function needsRows(rule: Rule): boolean {
+  const { conditions, key } = needsOf(rule);
+  return conditions !== undefined || key !== undefined;
+}
+
 function needsOf(rule: Rule): { conditions?: string[]; key?: string[] } {
   if (rule.kind === 'row') return { conditions: [rule.condition] };
   if (rule.kind === 'unique') return { key: rule.columns };

@@ -2,7 +2,13 @@ import { MOST_EXAMPLES } from './columns.js';
 import type { KeyTally } from './key-counter.js';
 import { KeySet } from './key-set.js';
 import { keyId, type Probes } from './probes.js';
-import { type ConditionCounts, MAX_QUARANTINED, type PieceTally } from './watcher.js';
+import {
+  addPlaceholders,
+  type ConditionCounts,
+  MAX_QUARANTINED,
+  type PieceTally,
+  type Placeholders,
+} from './watcher.js';
 
 export interface ConditionResult extends ConditionCounts {
   /** For a rule that quarantines: each piece's failing rows, numbered in their file. */
@@ -24,6 +30,7 @@ export interface Tally {
   conditions: Map<string, ConditionResult>;
   /** By `keyId`. */
   keys: Map<string, KeyResult>;
+  placeholders: Placeholders[];
 }
 
 const MOST_LABELS = 100_000;
@@ -32,6 +39,7 @@ const MOST_LABELS = 100_000;
 export class TallyMerger {
   private readonly conditions: [sql: string, result: ConditionResult][];
   private readonly keys: [id: string, merger: KeyMerger][];
+  private readonly placeholders: Placeholders[] = [];
 
   constructor(probes: Probes | undefined, keyLimit?: number) {
     const { conditions = [], keys = [] } = probes ?? {};
@@ -60,12 +68,14 @@ export class TallyMerger {
     }
     for (const [index, [, merger]] of this.keys.entries())
       merger.add(tally.keys[index] as KeyTally, codes[index]);
+    for (const some of tally.placeholders ?? []) addPlaceholders(this.placeholders, some);
   }
 
   finish(): Tally {
     return {
       conditions: new Map(this.conditions),
       keys: new Map(this.keys.map(([id, merger]) => [id, merger.finish()])),
+      placeholders: this.placeholders,
     };
   }
 }

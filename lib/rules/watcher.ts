@@ -27,6 +27,20 @@ export interface ConditionCounts {
 export interface PieceTally {
   conditions: (ConditionCounts & { failingRows: number[] })[];
   keys: KeyTally[];
+  placeholders?: Placeholders[];
+}
+
+/** How some values such as NA were taken, before the whole partition could tell their column's type. */
+export interface Placeholders {
+  column: string;
+  takenAs: 'null' | 'text';
+  count: number;
+}
+
+export function addPlaceholders(totals: Placeholders[], more: Placeholders): void {
+  const known = totals.find(({ column, takenAs }) => column === more.column && takenAs === more.takenAs);
+  if (known) known.count += more.count;
+  else totals.push({ ...more });
 }
 
 /** Runs the probes on the rows of one piece, during its scan. */
@@ -34,6 +48,7 @@ export class RuleWatcher implements RowWatcher {
   readonly columns: string[];
   private readonly conditions: ConditionCounter[];
   private readonly keys: KeyCounter[];
+  private readonly placeholders: Placeholders[] = [];
 
   constructor(probes: Probes, keyLimit?: number) {
     this.conditions = probes.conditions.map((probe) => new ConditionCounter(probe));
@@ -43,6 +58,10 @@ export class RuleWatcher implements RowWatcher {
 
   onBatch(batch: WatchedBatch): void {
     for (const counter of [...this.conditions, ...this.keys]) counter.add(batch);
+    for (const { field, placeholders: count } of batch.columns) {
+      const takenAs = field.type === 'string' ? 'text' : 'null';
+      if (count) addPlaceholders(this.placeholders, { column: field.name, takenAs, count });
+    }
   }
 
   /** `codes` has an entry for each key. */
@@ -52,6 +71,7 @@ export class RuleWatcher implements RowWatcher {
       tally: {
         conditions: this.conditions.map(({ counts }) => counts),
         keys: keys.map(({ tally }) => tally),
+        placeholders: this.placeholders,
       },
       codes: keys.map(({ codes }) => codes),
     };

@@ -141,4 +141,28 @@ describe('a declared schema', () => {
       ]),
     ).toEqual(['pass', 'fail: `name` is string, not number']);
   });
+
+  it('holds every value and file of CSV to it', async () => {
+    const files = [
+      textFile(`age,size,note\n${'30,-1,a\n'.repeat(20)}thirty,300,b\n`),
+      textFile('age,size\n30,1\n', 'short.csv'),
+    ];
+    const schemas = [{ age: 'integer' }, { size: 'int8' }, { size: 'uint16' }, { note: 'string' }];
+    const rules = [...schemas, { age: 'string', size: 'int16' }].map((schema) => ({ schema }));
+    expect(await endsOf(files, rules)).toEqual([
+      "fail: `age` has 1 value that can't be read as integer",
+      'fail: `size` holds 300, which is no int8',
+      'fail: `size` holds -1, which is no uint16',
+      'fail: `note` is absent in short.csv',
+      'pass',
+    ]);
+  });
+
+  it('does not pass `not null` on a column that is not read', async () => {
+    const file = await duckdbFile('SELECT 1 AS n, NULL::INTERVAL AS span');
+    expect(await endsOf(file, [{ schema: { span: 'any not null' } }, { schema: { span: 'any' } }])).toEqual([
+      "fail: `span` is declared not null, but values of type interval can't be profiled",
+      'pass',
+    ]);
+  });
 });
