@@ -3,8 +3,8 @@ import { listed, named, percent, quoted } from '../words.js';
 import type { Alarm } from './alarm.js';
 import type { Reading } from './band.js';
 import { ADAPTIVE_AFTER } from './baseline.js';
+import type { Bench } from './bench.js';
 import { type ColumnMetrics, filled, total } from './column-metrics.js';
-import type { Bench } from './gauge.js';
 import type { Topic } from './lessons.js';
 
 /** An undeclared category must hold this share for its absence to stop a partition. */

@@ -37,6 +37,9 @@ export interface Tolerance {
   noise?: { below: number; above: number };
 }
 
+/** A reading warns when it is outside a band this much narrower than the one that fails. */
+export const WARNING_WIDTH = 0.8;
+
 /** The outer fifth of the healthy readings on each side shows how heavy that tail is. */
 const TAIL_SHARE = 0.2;
 const FEWEST_IN_TAIL = 3;
@@ -80,6 +83,11 @@ export function limitsOf(healthy: Reading[], size: number, tolerance: Tolerance)
 
 export function isOutside(value: number, { low, high }: Pick<Limits, 'low' | 'high'>): boolean {
   return (low !== null && value < low) || (high !== null && value > high);
+}
+
+/** How many times the larger is the smaller. */
+export function factorBetween(a: number, b: number): number {
+  return Math.max(a / b, b / a);
 }
 
 /** The median of values in order. */

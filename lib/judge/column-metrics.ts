@@ -116,11 +116,6 @@ export function quantileAt(quantiles: number[], percentile: Percentile): number 
   return quantiles[PERCENTILES.indexOf(percentile)] ?? Number.NaN;
 }
 
-/** A sensitive column has values, but its profile shows none of them. */
-export function isConcealed(column: ColumnMetrics): boolean {
-  return column.sensitive === true;
-}
-
 function numberMetricsOf(column: ColumnStatistics, numeric: NumericStatistics): NumberMetrics {
   const { zeros, negatives, percentiles } = numeric;
   const metrics: NumberMetrics = { quantiles: keptPercentiles(percentiles).map(compact), zeros, negatives };

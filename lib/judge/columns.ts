@@ -1,10 +1,10 @@
 import { DateTime } from 'luxon';
 import { judgeMissingValues } from './absence.js';
 import type { Baseline } from './baseline.js';
+import type { Bench } from './bench.js';
 import type { CheckName } from './check-names.js';
-import { type ColumnMetrics, filled, isConcealed, quantileAt } from './column-metrics.js';
+import { type ColumnMetrics, filled, quantileAt } from './column-metrics.js';
 import type { Observation } from './evidence.js';
-import type { Bench } from './gauge.js';
 import { GARBLED_VALUES, holdsOnlyKnownValues, NEW_VALUES, TEXT_SHAPE } from './gauges/novelty.js';
 import { ID_GAPS, NUMERIC_SHIFT, ROUNDING, SCALE_GAUGES } from './gauges/numbers.js';
 import { type ColumnGauge, RATE_GAUGES } from './gauges/rates.js';
@@ -53,7 +53,7 @@ export function judgeColumn(bench: Bench, column: ColumnMetrics, position: numbe
   const { rows, duplicates } = baseline.subject.metrics;
   // Whole rows that repeat have a check of their own.
   if (duplicates < (REPEATED_KEYS.least / 2) * rows) run([REPEATED_KEYS]);
-  if (isConcealed(column)) {
+  if (column.sensitive) {
     run([DISTINCT_COUNT, MEAN_LENGTH]);
     sheet.skipped.push(
       ...checksOfValues(family).map((check) => ({ check, column: column.name, reason: CONCEALED })),

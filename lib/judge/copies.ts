@@ -1,7 +1,8 @@
 import { counted, percent } from '../words.js';
 import { type Reading, SHARE } from './band.js';
+import type { Bench } from './bench.js';
 import type { Measured } from './evidence.js';
-import { ALWAYS, type Bench, each, type Gauge, readAll, shareOf } from './gauge.js';
+import { ALWAYS, each, type Gauge, readAll, shareOf } from './gauge.js';
 import { againstUsual } from './gauges/rates.js';
 import type { Topic } from './lessons.js';
 import type { Metrics } from './metrics.js';
@@ -16,7 +17,6 @@ const CHANGES_TO_EXPECT_MORE = 2;
 const DUPLICATES: Gauge<Metrics> = {
   check: 'duplicate_rows',
   signal: 'volume',
-  metric: 'duplicate_rate',
   unit: SHARE,
   watch: 'rise',
   least: 0.03,
@@ -32,7 +32,6 @@ const DUPLICATES: Gauge<Metrics> = {
 const COPIES: Gauge<Metrics> = {
   ...DUPLICATES,
   part: 'copies',
-  metric: undefined,
   leastEarly: 0.2,
   read: each(({ rows, copies }) => shareOf(rows - rows / copies, rows)),
   tell: (_, __, { copies }) =>
@@ -45,7 +44,6 @@ const COPIES: Gauge<Metrics> = {
 const PAIRS: Gauge<Metrics> = {
   ...DUPLICATES,
   part: 'pairs',
-  metric: undefined,
   least: 0.1,
   leastEarly: 0.25,
   budget: 'partition',

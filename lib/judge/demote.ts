@@ -1,7 +1,5 @@
 import type { CheckSetting, JudgeSettings, Sensitivity } from './evidence.js';
-import type { Finding, Severity } from './finding.js';
-
-const RANK: Record<Severity, number> = { info: 0, warn: 1, fail: 2 };
+import { bySeverity, type Finding } from './finding.js';
 
 type Target = Pick<Finding, 'check' | 'column'>;
 
@@ -13,7 +11,7 @@ export function applyCheckSettings<Found extends Target & Pick<Finding, 'severit
   return findings.flatMap((finding) => {
     const severity = settingFor(finding, checks, 'severity');
     if (severity === 'off') return [];
-    if (severity === undefined || RANK[severity] >= RANK[finding.severity]) return [finding];
+    if (severity === undefined || bySeverity({ severity }, finding) <= 0) return [finding];
     return [{ ...finding, severity }];
   });
 }

@@ -1,6 +1,7 @@
 import type { Period } from '../partition/period.js';
 import type { Checked, RulingKind, Severity } from './finding.js';
-import type { Lessons, Metrics } from './metrics.js';
+import type { Lessons } from './lessons.js';
+import type { Metrics } from './metrics.js';
 
 export type Sensitivity = 'low' | 'normal' | 'high';
 

@@ -1,9 +1,9 @@
 import { listed, named } from '../words.js';
 import type { Alarm } from './alarm.js';
+import { factorBetween } from './band.js';
 import type { CheckName } from './check-names.js';
 import { compact } from './column-metrics.js';
-import type { Finding, Severity } from './finding.js';
-import { factorBetween } from './gauges/numbers.js';
+import { bySeverity, type Finding } from './finding.js';
 import type { Metrics } from './metrics.js';
 
 /** Checks in the order in which one explains another: each can cause those after it. */
@@ -41,11 +41,6 @@ const CAUSES: CheckName[] = [
 const INDEPENDENT: CheckName[] = ['null_rate', 'segment_nulls', 'segment_rows'];
 /** Of a column's segments, this many are told one by one. */
 const MOST_SEGMENTS = 5;
-const SEVERITIES: Severity[] = ['fail', 'warn', 'info'];
-
-export function bySeverity(a: { severity: Severity }, b: { severity: Severity }): number {
-  return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
-}
 
 /** Turns alarms into findings: the cause first, what it explains after it, and mere symptoms left out. */
 export function explain(alarms: Alarm[], metrics: Metrics): Finding[] {

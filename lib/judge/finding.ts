@@ -30,6 +30,13 @@ export interface Checked {
 export const RULING_KINDS = ['one-off', 'new-normal', 'incident'] as const;
 export type RulingKind = (typeof RULING_KINDS)[number];
 
+const SEVERITIES: Severity[] = ['fail', 'warn', 'info'];
+
+/** Orders the gravest first. */
+export function bySeverity(a: { severity: Severity }, b: { severity: Severity }): number {
+  return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+}
+
 export function statusOf(findings: Finding[]): 'pass' | 'warn' | 'fail' {
   if (findings.some((finding) => finding.severity === 'fail')) return 'fail';
   return findings.some((finding) => finding.severity === 'warn') ? 'warn' : 'pass';

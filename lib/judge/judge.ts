@@ -1,13 +1,13 @@
 import { type Alarm, Sheet } from './alarm.js';
 import { ADAPTIVE_AFTER, Baseline } from './baseline.js';
+import { Bench } from './bench.js';
 import { judgeColumn } from './columns.js';
 import { judgeDuplicates, judgeRepeats } from './copies.js';
 import { applyCheckSettings } from './demote.js';
 import { judgeDrift } from './drift.js';
 import type { Evidence, Judgement } from './evidence.js';
-import { bySeverity, explain } from './explain.js';
-import { type Skipped, statusOf } from './finding.js';
-import { Bench } from './gauge.js';
+import { explain } from './explain.js';
+import { bySeverity, type Skipped, statusOf } from './finding.js';
 import type { Lessons } from './lessons.js';
 import { settle } from './persistence.js';
 import { judgeRewrite } from './rewrite.js';

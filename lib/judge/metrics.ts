@@ -3,8 +3,6 @@ import type { RowStatistics, SchemaConflict, SegmentStatistics, Statistics } fro
 import { type ColumnMetrics, columnMetricsOf } from './column-metrics.js';
 import type { SchemaColumn } from './lessons.js';
 
-export type { Lessons } from './lessons.js';
-
 /** Raise this when a metric changes its meaning: history of another version is relearned. */
 export const METRICS_VERSION = 1;
 

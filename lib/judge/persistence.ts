@@ -1,9 +1,9 @@
 import { median } from 'simple-statistics';
 import type { Alarm } from './alarm.js';
 import { PERIODS_TO_ADOPT } from './baseline.js';
+import type { Bench } from './bench.js';
 import { compact } from './column-metrics.js';
 import type { Observation } from './evidence.js';
-import type { Bench } from './gauge.js';
 import { type Fault, type Restart, sameTopic } from './lessons.js';
 import { undoesShift } from './volume.js';
 

@@ -1,10 +1,10 @@
 import { Sheet } from './alarm.js';
 import { Baseline } from './baseline.js';
-import { type ColumnMetrics, filled, isConcealed } from './column-metrics.js';
+import { Bench } from './bench.js';
+import { type ColumnMetrics, filled } from './column-metrics.js';
 import { judgeColumn } from './columns.js';
 import { applyCheckSettings } from './demote.js';
 import type { Evidence } from './evidence.js';
-import { Bench } from './gauge.js';
 import { judgeVolume } from './volume.js';
 
 /** The smallest faults that would fail. Null where none would. */
@@ -74,7 +74,7 @@ function scaled(column: ColumnMetrics, factor: number): ColumnMetrics {
 
 function blindSpot(column: ColumnMetrics, nullRise: number | null, scale: number | null): string | undefined {
   if (filled(column) === 0) return 'it holds only nulls';
-  if (isConcealed(column)) return 'it is sensitive, so its values are not profiled';
+  if (column.sensitive) return 'it is sensitive, so its values are not profiled';
   if (nullRise === null) return 'no rise in nulls would fail';
   return column.number && scale === null ? 'no change of scale up to 1,000 times would fail' : undefined;
 }

@@ -1,8 +1,9 @@
 import { counted, named, percent } from '../words.js';
+import { factorBetween } from './band.js';
 import { type ColumnMetrics, filled, quantileAt } from './column-metrics.js';
 import type { Evidence } from './evidence.js';
 import type { Finding } from './finding.js';
-import { factorBetween, PLAIN_FACTOR, scaleChange } from './gauges/numbers.js';
+import { PLAIN_FACTOR, scaleChange } from './gauges/numbers.js';
 import { holdSameRows, type Metrics, schemaOf } from './metrics.js';
 
 /** A rewrite that keeps no more than this share of the rows has lost data, whatever the band allows. */

@@ -4,9 +4,10 @@ import { comparedWith, counted, listed, named, percent, quoted } from '../words.
 import { surpriseOfAbsence } from './absence.js';
 import { RATIO, SHARE } from './band.js';
 import { ADAPTIVE_AFTER } from './baseline.js';
+import type { Bench } from './bench.js';
 import type { CheckName } from './check-names.js';
 import type { Finding } from './finding.js';
-import { ALWAYS, type Bench, each, type Gauge, shareOf } from './gauge.js';
+import { ALWAYS, each, type Gauge, shareOf } from './gauge.js';
 import { againstUsual, NULL_RATE } from './gauges/rates.js';
 import { isSensitive, type Metrics } from './metrics.js';
 

@@ -2,10 +2,11 @@ import { flawPlace, flawText } from '../profile/flaws.js';
 import type { Flaw } from '../profile/statistics.js';
 import { counted, named, percent, quoted } from '../words.js';
 import { type Reading, SHARE } from './band.js';
+import type { Bench } from './bench.js';
 import type { CheckName } from './check-names.js';
 import { type ColumnMetrics, compact, filled } from './column-metrics.js';
 import type { Finding, Severity } from './finding.js';
-import { ALWAYS, type Bench, each, type Gauge, shareOf } from './gauge.js';
+import { ALWAYS, each, type Gauge, shareOf } from './gauge.js';
 import { againstUsual, type ColumnGauge } from './gauges/rates.js';
 import type { Metrics } from './metrics.js';
 

@@ -2,11 +2,11 @@ import { median } from 'simple-statistics';
 import type { Period } from '../partition/period.js';
 import { comparedWith, counted, whole } from '../words.js';
 import type { Alarm } from './alarm.js';
-import { isOutside } from './band.js';
+import { factorBetween, isOutside, WARNING_WIDTH } from './band.js';
 import { ADAPTIVE_AFTER, type Baseline } from './baseline.js';
+import type { Bench } from './bench.js';
 import type { Observation } from './evidence.js';
 import type { Severity } from './finding.js';
-import type { Bench } from './gauge.js';
 import type { Restart, Topic } from './lessons.js';
 import { GROSS_UNSEEN, unseenBand, type Volume, type VolumeBand, volumeBand } from './volume-band.js';
 
@@ -15,7 +15,6 @@ export const ROW_COUNT: Topic = { check: 'row_count', column: null };
 const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
 /** Past this factor a change in rows is an outage, and never becomes normal by itself. */
 const MODERATE_FACTOR = 4;
-const WARNING_WIDTH = 0.8;
 /** While learning, this share of the fewest rows yet seen is worth a warning. */
 const EARLY_WARNING_SHARE = 0.6;
 /** A month's turn counts as a peak from this many times its neighbours, and may vary by as much. */
@@ -40,7 +39,7 @@ export function judgeVolume(bench: Bench): void {
 
   const severity = severityOf(baseline, teachers, band, width);
   if (severity === undefined) return;
-  const factor = Math.max(rows / band.usual, band.usual / rows);
+  const factor = factorBetween(rows, band.usual);
   const alarm: Alarm = {
     ...ROW_COUNT,
     signal: 'volume',

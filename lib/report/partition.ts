@@ -2,7 +2,7 @@ import type { Dataset } from '../config/config.js';
 import type { Context } from '../flows/ports.js';
 import { readStats, type StatsDetail } from '../flows/records/stats.js';
 import { type VerdictRecord, verdictOf } from '../flows/records/verdicts.js';
-import { filled, isConcealed } from '../judge/column-metrics.js';
+import { filled } from '../judge/column-metrics.js';
 import type { Metrics } from '../judge/metrics.js';
 import { commandLine } from '../oncall/command-line.js';
 import type { Verdict } from '../oncall/verdict.js';
@@ -58,7 +58,7 @@ function versionOf(
         bands: bands.filter((band) => band.column === column.name),
         mean: means.get(column.name),
       };
-      const isSensitive = isCovered(column.name, dataset.sensitive) || isConcealed(column);
+      const isSensitive = isCovered(column.name, dataset.sensitive) || column.sensitive === true;
       return columnDetail(column, extras, period, isSensitive);
     }),
     segments: metrics.segments.filter(({ column }) => !(isExposed && isCovered(column, dataset.sensitive))),
@@ -68,7 +68,7 @@ function versionOf(
 /** True when stored metrics hold values of a column that has since been marked sensitive. */
 function exposes(dataset: Dataset, metrics: Metrics | undefined): boolean {
   return (metrics?.columns ?? []).some(
-    (column) => isCovered(column.name, dataset.sensitive) && filled(column) > 0 && !isConcealed(column),
+    (column) => isCovered(column.name, dataset.sensitive) && filled(column) > 0 && !column.sensitive,
   );
 }
 

@@ -1,6 +1,5 @@
 import type { Judgement } from '../../judge/evidence.js';
-import { bySeverity } from '../../judge/explain.js';
-import { type Finding, statusOf } from '../../judge/finding.js';
+import { bySeverity, type Finding, statusOf } from '../../judge/finding.js';
 import { metricsOf } from '../../judge/metrics.js';
 import type { Change, Verdict } from '../../oncall/verdict.js';
 import type { Measured } from '../../rules/readings.js';

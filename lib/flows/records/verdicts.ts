@@ -1,6 +1,7 @@
 import type { Dataset } from '../../config/config.js';
 import type { Finding } from '../../judge/finding.js';
-import type { Lessons, Metrics } from '../../judge/metrics.js';
+import type { Lessons } from '../../judge/lessons.js';
+import type { Metrics } from '../../judge/metrics.js';
 import type { Origin } from '../../oncall/apply-verdict.js';
 import { type Deadline, LANDING_HISTORY, type Landing } from '../../oncall/freshness.js';
 import { isReadable, type Ruling, type Verdict } from '../../oncall/verdict.js';

@@ -1,5 +1,5 @@
 import { amount, comparedWith, named, percent } from '../../words.js';
-import { DISTANCE, RATIO, SHARE } from '../band.js';
+import { DISTANCE, factorBetween, RATIO, SHARE } from '../band.js';
 import {
   type ColumnMetrics,
   filled,
@@ -7,7 +7,7 @@ import {
   type Percentile,
   quantileAt,
 } from '../column-metrics.js';
-import { each, NEVER } from '../gauge.js';
+import { ALWAYS, each, NEVER } from '../gauge.js';
 import { type Curve, distanceSeries, ksDistance, percentileSeries } from './curve.js';
 import type { ColumnGauge } from './rates.js';
 
@@ -23,10 +23,6 @@ const KS_BY_CHANCE = 3.5;
 function sizesOf(column: ColumnMetrics): Curve | undefined {
   const { number } = column;
   return number?.sizes && { quantiles: number.sizes, size: filled(column) - number.zeros };
-}
-
-export function factorBetween(a: number, b: number): number {
-  return Math.max(a / b, b / a);
 }
 
 export function scaleChange(value: number, usual: number, whose = 'the usual'): string {
@@ -114,7 +110,7 @@ export const ROUNDING: ColumnGauge = {
     // Only the loss of every fraction tells of rounding, so any at all reads as all.
     return series?.value ? { ...series, value: 1, healthy: () => [] } : series;
   },
-  isPlain: () => true,
+  isPlain: ALWAYS,
   tell: (_, usual, { name }) =>
     `${named(name)} holds only whole numbers, where usually ${percent(usual)} have decimals: rounded?`,
 };

@@ -2,7 +2,7 @@ import { named, percent } from '../../words.js';
 import { type Reading, SHARE } from '../band.js';
 import type { CheckName } from '../check-names.js';
 import { type ColumnMetrics, filled } from '../column-metrics.js';
-import { ALWAYS, each, type Gauge, shareOf } from '../gauge.js';
+import { ALWAYS, each, type Gauge, NEVER, shareOf } from '../gauge.js';
 
 export type ColumnGauge = Gauge<ColumnMetrics>;
 
@@ -58,7 +58,7 @@ const NULLS_FILLED: ColumnGauge = {
   watch: 'fall',
   least: 0.2,
   leastEarly: undefined,
-  isPlain: () => false,
+  isPlain: NEVER,
 };
 
 const zeros = rate('zero_rate', 'zero', SOMETIMES_MEANT, (column) =>

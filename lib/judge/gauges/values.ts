@@ -1,9 +1,8 @@
 import { amount, comparedWith, counted, named, percent, quoted, whole } from '../../words.js';
-import { DISTANCE, RATIO, type Reading, SHARE } from '../band.js';
+import { DISTANCE, factorBetween, RATIO, type Reading, SHARE } from '../band.js';
 import { type ColumnMetrics, filled, MOST_CATEGORIES, type Tally, total } from '../column-metrics.js';
 import { ALWAYS, each, NEVER, readAll, shareOf } from '../gauge.js';
 import { distanceSeries } from './curve.js';
-import { factorBetween } from './numbers.js';
 import { againstUsual, type ColumnGauge } from './rates.js';
 
 /** The share distance that chance stays under, times the root of the sample's size. */
@@ -86,33 +85,22 @@ export const VALUE_MIX: ColumnGauge = {
   },
 };
 
-function textLength(
-  part: 'meanLength' | 'maxLength',
-  label: string,
-  watch: ColumnGauge['watch'],
-): ColumnGauge {
-  return {
-    check: 'text_length',
-    part,
-    unit: RATIO,
-    watch,
-    least: Math.log(1.4),
-    leastEarly: Math.log(3),
-    read: each((column) => {
-      const [value, size] = [column.text?.[part] ?? 0, filled(column)];
-      return value > 0 && size >= FEWEST_VALUES ? { value, size } : undefined;
-    }),
-    isPlain: ({ value }, usual) => factorBetween(value, usual) >= 2,
-    tell: ({ value }, usual, { name, text }) => {
-      const isCut = value < usual && text !== undefined && text.meanLength > 0.85 * text.maxLength;
-      return `The ${label} text in ${named(name)} has ${counted(value, 'byte')}, against the usual ${amount(usual)}${isCut ? ': cut short?' : ''}`;
-    },
-  };
-}
-
 export const MEAN_LENGTH: ColumnGauge = {
-  ...textLength('meanLength', 'average', 'both'),
+  check: 'text_length',
   metric: 'mean_length',
+  unit: RATIO,
+  watch: 'both',
+  least: Math.log(1.4),
+  leastEarly: Math.log(3),
+  read: each((column) => {
+    const [value, size] = [column.text?.meanLength ?? 0, filled(column)];
+    return value > 0 && size >= FEWEST_VALUES ? { value, size } : undefined;
+  }),
+  isPlain: ({ value }, usual) => factorBetween(value, usual) >= 2,
+  tell: ({ value }, usual, { name, text }) => {
+    const isCut = value < usual && text !== undefined && text.meanLength > 0.85 * text.maxLength;
+    return `The average text in ${named(name)} has ${counted(value, 'byte')}, against the usual ${amount(usual)}${isCut ? ': cut short?' : ''}`;
+  },
 };
 
 export const DISTINCT_COUNT: ColumnGauge = {

@@ -1,4 +1,5 @@
 import { localTime, spanText } from '../../partition/time-text.js';
+import { whole } from '../../words.js';
 import type { MetricName, Reading } from '../model.js';
 
 export type Format = (value: number) => string;
@@ -6,7 +7,6 @@ export type Format = (value: number) => string;
 const formatter = (options: Intl.NumberFormatOptions): Format =>
   new Intl.NumberFormat('en-US', options).format;
 
-export const whole = formatter({ maximumFractionDigits: 0 });
 export const share = formatter({ style: 'percent', maximumSignificantDigits: 3 });
 export const short = formatter({ notation: 'compact', maximumSignificantDigits: 4 });
 const small = formatter({ maximumSignificantDigits: 4 });

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { whole } from '../../../words.js';
 import type { DatasetSummary, PartitionDetail } from '../../model.js';
 import { columnIn } from '../baseline.js';
 import { detailOf } from '../data.js';
-import { isOutside, METRICS, span, whole } from '../format.js';
+import { isOutside, METRICS, span } from '../format.js';
 import { Timeline, type TimelineProps } from './timeline.js';
 
 type Measure = Pick<TimelineProps, 'title' | 'read' | 'format' | 'column'>;

@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
 import { median, sum } from 'simple-statistics';
 import type { SegmentStatistics, SliceStatistics } from '../../../profile/statistics.js';
+import { whole } from '../../../words.js';
 import type { PartitionDetail } from '../../model.js';
 import { chosenColumn, columnIn } from '../baseline.js';
 import { Distribution } from '../charts/distribution.js';
-import { bandText, isOutside, METRICS, share, timeText, whole } from '../format.js';
+import { bandText, isOutside, METRICS, share, timeText } from '../format.js';
 import { Badge, Fact, Message, Picker, Section, Table } from '../parts/common.js';
 import { choose } from '../route.js';
 

@@ -2,11 +2,11 @@ import type { VNode } from 'preact';
 import { sum } from 'simple-statistics';
 import type { Grain } from '../../../partition/period.js';
 import type { RuleCount } from '../../../rules/rule.js';
-import { counted } from '../../../words.js';
+import { counted, whole } from '../../../words.js';
 import type { PartitionDetail, SchemaChange } from '../../model.js';
 import { failuresOfRule } from '../charts/cause.js';
 import { Timeline } from '../charts/timeline.js';
-import { bandText, share, span, whole } from '../format.js';
+import { bandText, share, span } from '../format.js';
 import { Badge, Message, PartitionLink, Section, Table } from '../parts/common.js';
 
 function ruleIn({ verdict }: PartitionDetail, name: string): RuleCount | undefined {

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import type { Finding } from '../../../judge/finding.js';
 import { isTrouble, type Verdict } from '../../../oncall/verdict.js';
-import { counted } from '../../../words.js';
+import { counted, whole } from '../../../words.js';
 import type { DatasetSummary, PartitionDetail } from '../../model.js';
 import { baselineOf } from '../baseline.js';
 import { upstreamOf } from '../data.js';
-import { bandText, span, timeText, whole } from '../format.js';
+import { bandText, span, timeText } from '../format.js';
 import { Commands } from '../parts/commands.js';
 import { Badge, DatasetList, Fact, Message, PartitionLink, Section, Table } from '../parts/common.js';
 import { firstOf, originOf } from '../parts/incident.js';
