@@ -31,8 +31,8 @@ export function surpriseOfAbsence(shares: Reading[], size: number): number {
 }
 
 /** Finds the common values of a column that were always there and now are not. */
-export function judgeMissingValues(bench: Bench, subject: ColumnMetrics, past: ColumnMetrics[]): void {
-  const topic: Topic = { check: 'missing_value', column: subject.name };
+export function judgeAbsentValues(bench: Bench, subject: ColumnMetrics, past: ColumnMetrics[]): void {
+  const topic: Topic = { check: 'absent_values', column: subject.name };
   const size = filled(subject);
   if (subject.top.length === 0 || subject.time) return;
   bench.sheet.markRead(topic);

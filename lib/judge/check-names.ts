@@ -1,4 +1,4 @@
-/** Every built-in check. The names are public: they appear in findings and in `checks:`. */
+/** The checks that `checks:` can set. The names are public, and appear in findings. */
 export const CHECK_NAMES = [
   'late',
   'late_trend',
@@ -6,6 +6,7 @@ export const CHECK_NAMES = [
   'row_count',
   'duplicate_rows',
   'repeated_rows',
+  'duplicate_keys',
   'id_gaps',
   'rewrite',
   'column_dropped',
@@ -33,8 +34,9 @@ export const CHECK_NAMES = [
   'text_length',
   'distinct_count',
   'dominant_value',
+  'garbled_values',
   'new_values',
-  'missing_value',
+  'absent_values',
   'value_mix',
   'segment_rows',
   'segment_nulls',

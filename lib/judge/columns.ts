@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import { judgeMissingValues } from './absence.js';
+import { judgeAbsentValues } from './absence.js';
 import type { Baseline } from './baseline.js';
 import type { Bench } from './bench.js';
 import type { CheckName } from './check-names.js';
@@ -12,8 +12,8 @@ import { timeGauges } from './gauges/times.js';
 import {
   DISTINCT_COUNT,
   DOMINANT_VALUE,
+  DUPLICATE_KEYS,
   MEAN_LENGTH,
-  REPEATED_KEYS,
   SINGLE_VALUE,
   VALUE_MIX,
 } from './gauges/values.js';
@@ -52,7 +52,7 @@ export function judgeColumn(bench: Bench, column: ColumnMetrics, position: numbe
   if (family === 'text') run([TEXT_SHAPE]);
   const { rows, duplicates } = baseline.subject.metrics;
   // Whole rows that repeat have a check of their own.
-  if (duplicates < (REPEATED_KEYS.least / 2) * rows) run([REPEATED_KEYS]);
+  if (duplicates < (DUPLICATE_KEYS.least / 2) * rows) run([DUPLICATE_KEYS]);
   if (column.sensitive) {
     run([DISTINCT_COUNT, MEAN_LENGTH]);
     sheet.skipped.push(
@@ -71,14 +71,20 @@ export function judgeColumn(bench: Bench, column: ColumnMetrics, position: numbe
   if (family === 'number') run([...SCALE_GAUGES, NUMERIC_SHIFT, ROUNDING, ID_GAPS]);
   if (family === 'text' && !holdsOnlyKnownValues(column, pastFor('text_length'))) run([MEAN_LENGTH]);
   run([DISTINCT_COUNT, DOMINANT_VALUE, SINGLE_VALUE, NEW_VALUES, VALUE_MIX]);
-  judgeMissingValues(bench, column, pastFor('missing_value'));
+  judgeAbsentValues(bench, column, pastFor('absent_values'));
 }
 
 const CONCEALED = 'the column is sensitive, so its values are not profiled';
 
 function checksOfValues(family: Family): CheckName[] {
   if (family === 'time') return ['time_range', 'epoch_rate'];
-  const ofValues: CheckName[] = ['new_values', 'missing_value', 'dominant_value', 'value_mix'];
+  const ofValues: CheckName[] = [
+    'garbled_values',
+    'new_values',
+    'absent_values',
+    'dominant_value',
+    'value_mix',
+  ];
   return family === 'number'
     ? ['scale', 'numeric_shift', 'zero_rate', 'negative_rate', ...ofValues]
     : ofValues;

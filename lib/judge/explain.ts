@@ -25,20 +25,23 @@ const CAUSES: CheckName[] = [
   'scale',
   'rounding',
   'text_shape',
+  'garbled_values',
   'new_values',
   'segment_rows',
-  'missing_value',
+  'absent_values',
   'row_count',
   'id_gaps',
   'time_range',
+  'duplicate_keys',
   'distinct_count',
   'dominant_value',
   'text_length',
   'numeric_shift',
   'value_mix',
 ];
-/** Checks that name a particular damage. A column's other findings are only its symptoms. */
+/** Checks that are told beside a column's first finding. Its other findings are only symptoms. */
 const INDEPENDENT: CheckName[] = ['null_rate', 'segment_nulls', 'segment_rows'];
+const NEWCOMERS: CheckName[] = ['text_shape', 'garbled_values', 'new_values'];
 /** Of a column's segments, this many are told one by one. */
 const MOST_SEGMENTS = 5;
 
@@ -52,7 +55,7 @@ export function explain(alarms: Alarm[], metrics: Metrics): Finding[] {
       Number(b.plain) - Number(a.plain) ||
       CAUSES.indexOf(a.check) - CAUSES.indexOf(b.check) ||
       // Rows are lost by a label, such as a region, sooner than by a number that goes with it.
-      (a.check === 'missing_value' ? isText(b) - isText(a) : 0) ||
+      (a.check === 'absent_values' ? isText(b) - isText(a) : 0) ||
       (a.column === b.column && a.check === 'scale' ? 0 : b.excess - a.excess || 0),
   );
   const told: Alarm[] = [];
@@ -77,15 +80,14 @@ function isSymptom(alarm: Alarm, told: Alarm[]): boolean {
   if (alarm.column === null || INDEPENDENT.includes(alarm.check)) return sameCheck.length > 0;
   if (told.some(({ check, part }) => check === 'repeated_rows' && part === 'whole')) return true;
   // "Absent" beside "new" tells of a replaced value, so both are kept.
-  if (alarm.check === 'missing_value')
-    return sameColumn.some(({ check }) => check !== 'new_values' && check !== 'text_shape');
+  if (alarm.check === 'absent_values') return sameColumn.some(({ check }) => !NEWCOMERS.includes(check));
   return sameColumn.some(({ check }) => check !== 'null_rate' && check !== 'segment_nulls');
 }
 
 function connection(alarm: Alarm, told: Alarm[]): string {
   const volume = told.find(({ check }) => check === 'row_count');
   const ratio = volume ? volume.value / volume.usual : 1;
-  const isAbsence = alarm.value === 0 && (alarm.check === 'missing_value' || alarm.check === 'segment_rows');
+  const isAbsence = alarm.value === 0 && (alarm.check === 'absent_values' || alarm.check === 'segment_rows');
   if (isAbsence && ratio < 1 && factorBetween(ratio, 1 - alarm.usual) < 1.25)
     return ', which explains the drop in rows';
   if (

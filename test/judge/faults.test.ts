@@ -93,7 +93,7 @@ test('a key that repeats in different rows fails until it is repaired', async ()
   for (let day = 0; day < 18; day++) {
     const rows = sales(170);
     const fanned = sales(30, (row) => ({ receipt: rows[row].receipt }));
-    expect((await land([...rows, ...fanned])).failed).toEqual(['distinct_count receipt']);
+    expect((await land([...rows, ...fanned])).failed).toEqual(['duplicate_keys receipt']);
   }
   expect((await land(sales())).failed).toEqual([]);
 });

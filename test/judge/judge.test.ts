@@ -45,7 +45,7 @@ describe('twelve months of meter readings', () => {
     ['duplicate_rows', (rows) => [...rows, ...rows.slice(0, 60)]],
     ['column_renamed index', (rows) => rows.map(({ index, ...row }) => ({ ...row, index_value: index }))],
     ['scale index', (rows) => rows.map((row) => ({ ...row, index: row.index * 1000n }))],
-    ['missing_value region', (rows) => rows.filter(({ region }) => region !== 'north')],
+    ['absent_values region', (rows) => rows.filter(({ region }) => region !== 'north')],
     ['column_retyped index', (rows) => rows.map((row) => ({ ...row, index: String(row.index) }))],
   ])('only July fails, first for %s', async (cause, damage) => {
     const land = series('month');

@@ -47,7 +47,7 @@ test.each([
   ['a new date spelling', 'text_shape', (row) => `1/${row}/2026 17:00`, (row) => `2026-02-${row}T17:00:00`],
   [
     'a replaced category',
-    'missing_value',
+    'absent_values',
     (row) => (row % 3 ? 'Burma' : 'Laos'),
     (row) => (row % 3 ? 'Myanmar' : 'Laos'),
   ],

@@ -125,8 +125,7 @@ export const TEXT_SHAPE: ColumnGauge = {
 
 /** Placeholders, and known values in another case or with stray spaces, are never mere newcomers. */
 export const GARBLED_VALUES: ColumnGauge = {
-  check: 'new_values',
-  part: 'garbled',
+  check: 'garbled_values',
   unit: SHARE,
   watch: 'rise',
   least: 0.05,

@@ -137,9 +137,8 @@ function repeatsIn(column: ColumnMetrics): Reading | undefined {
 }
 
 /** A join that fans out repeats a key, though no two rows are alike. */
-export const REPEATED_KEYS: ColumnGauge = {
-  check: 'distinct_count',
-  part: 'key',
+export const DUPLICATE_KEYS: ColumnGauge = {
+  check: 'duplicate_keys',
   unit: SHARE,
   watch: 'rise',
   least: 0.1,

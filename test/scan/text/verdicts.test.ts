@@ -31,7 +31,7 @@ test("a hand-saved feed's incidents are reported, and the ways it is saved are n
   expect(await findingsByDay(workspace, 'shipments')).toEqual({
     8: ['warn column_retyped sent_at'],
     18: ['warn column_added latitude'],
-    24: expect.arrayContaining(['fail missing_value country']),
+    24: expect.arrayContaining(['fail absent_values country']),
     25: expect.arrayContaining(['fail column_renamed weight_kg', 'fail row_count']),
   });
 });
