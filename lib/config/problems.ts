@@ -1,6 +1,18 @@
-import { closest } from 'fastest-levenshtein';
+import { closest, distance } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { UsageError } from '../errors.js';
+import { listed } from '../words.js';
+
+const MOST_CHOICES = 25;
+const TYPE_NAMES: Record<string, string> = {
+  object: 'keys with values',
+  record: 'names with their settings',
+  array: 'a list',
+  string: 'text',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+};
 
 export type ConfigPath = PropertyKey[];
 
@@ -22,21 +34,43 @@ export function describeProblem({ path, message }: Problem): string {
   return path.length === 0 ? message : `${z.core.toDotPath(path)}: ${message}`;
 }
 
-export function suggest(unknown: string, known: readonly string[]): string {
-  return known.length === 0 ? '' : `; did you mean "${closest(unknown, known)}"?`;
+/** The known name that an unknown one may be a slip for, if any is near enough. */
+export function nearest(unknown: string, known: readonly string[]): string | undefined {
+  if (known.length === 0) return undefined;
+  const lowered = known.map((name) => name.toLowerCase());
+  const best = closest(unknown.toLowerCase(), lowered);
+  const isNear = distance(unknown.toLowerCase(), best) <= Math.max(unknown.length, best.length) / 2;
+  return isNear ? known[lowered.indexOf(best)] : undefined;
 }
 
-/** Words an unknown key or choice with the nearest known one. Only here is the failing schema at hand. */
+/** The end of a message about an unknown name: the nearest known one, or else all of them. */
+export function suggest(unknown: string, known: readonly string[]): string {
+  const meant = nearest(unknown, known);
+  if (meant !== undefined) return `; did you mean "${meant}"?`;
+  return known.length === 0 ? '' : `; the choices are ${listed([...known], MOST_CHOICES)}`;
+}
+
+/** Words an issue in YAML's terms, and not zod's. Only here is the failing schema at hand. */
 export function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === 'unrecognized_keys' && issue.inst instanceof z.ZodObject) {
     const known = Object.keys(issue.inst.shape);
     return issue.keys.map((key) => `unknown key ${JSON.stringify(key)}${suggest(key, known)}`).join('\n');
   }
   if (issue.code === 'invalid_value') {
-    return `expected one of ${issue.values.join(', ')}; found ${JSON.stringify(issue.input)}`;
+    const choices = issue.values.map(String);
+    const found = `found ${foundText(issue.input)}`;
+    const meant = choices.length > MOST_CHOICES && nearest(String(issue.input), choices);
+    return meant ? `${found}; did you mean "${meant}"?` : `expected one of ${choices.join(', ')}; ${found}`;
   }
-  if (issue.code === 'invalid_type' && issue.input === null) return 'has no value';
-  return undefined;
+  if (issue.code !== 'invalid_type') return undefined;
+  if (issue.input === undefined) return 'is required';
+  if (issue.input === null) return 'has no value';
+  return `expected ${TYPE_NAMES[issue.expected] ?? issue.expected}; found ${foundText(issue.input)}`;
+}
+
+function foundText(input: unknown): string {
+  if (Array.isArray(input)) return 'a list';
+  return typeof input === 'object' && input !== null ? 'keys with values' : JSON.stringify(input);
 }
 
 export function problemsOf(issues: readonly z.core.$ZodIssue[], parent: ConfigPath = []): Problem[] {

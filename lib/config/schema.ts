@@ -7,12 +7,12 @@ import { declaredSchema, rulesSchema } from './rules.js';
 import { date, duration, isDate, listOf, name, percentage, timezone } from './values.js';
 
 export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const;
-export const DEFAULT_TEMPLATE = 'dt={yyyy}-{MM}-{dd}';
+const DEFAULT_TEMPLATE = 'dt={yyyy}-{MM}-{dd}';
 
 const sensitivity = z.enum(['low', 'normal', 'high']);
 
 const location = z
-  .string({ error: (issue) => (issue.input === undefined ? 'is required' : undefined) })
+  .string()
   .min(1, 'must not be empty')
   .refine(
     (text) => !text.includes('://') || /^s3a?:\/\/[a-z0-9][a-z0-9.-]+(\/|$)/.test(text),
@@ -24,7 +24,9 @@ const freshness = z.strictObject({
   from: z.enum(['end', 'start']).default('end'),
   since: date.optional(),
   until: date.optional(),
-  days: listOf(z.enum(WEEKDAYS)).optional(),
+  days: listOf(z.enum(WEEKDAYS))
+    .refine((days) => days.length > 0, 'names no day; to expect no partition, write freshness: false')
+    .optional(),
   objective: percentage
     .refine((share) => share > 0 && share < 1, 'must be above 0% and below 100%, to leave a budget')
     .prefault('99%'),
@@ -77,7 +79,9 @@ export const datasetSchema = z.strictObject({
   checks: z.array(checkSetting).default([]),
   schema: declaredSchema.optional(),
   rules: rulesSchema.default([]),
-  retention: duration.optional(),
+  retention: duration
+    .refine((age) => age > 0, 'must be above zero; without it, nothing may be deleted')
+    .optional(),
   catalog: z.strictObject({ database: name, table: name, withdraw: z.boolean().default(false) }).optional(),
   kmsKey: z
     .string()
@@ -99,9 +103,7 @@ const datasetName = z
 
 export const configSchema = z.strictObject({
   defaults: datasetSchema.partial().optional(),
-  datasets: z.record(datasetName, datasetSchema, {
-    error: (issue) => (issue.input === undefined ? 'is required' : undefined),
-  }),
+  datasets: z.record(datasetName, datasetSchema),
   oncall: z
     .strictObject({
       stormAfter: z.int().min(1).default(10),

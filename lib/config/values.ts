@@ -35,9 +35,12 @@ export function isDate(text: string): boolean {
 const DATE_HINT = 'expected a date as YYYY-MM-DD, such as 2026-04-05';
 export const date = z.string(DATE_HINT).refine(isDate, DATE_HINT);
 
-export const timezone = z
-  .string()
-  .refine((name) => IANAZone.isValidZone(name), 'expected an IANA time zone, such as Asia/Kolkata or UTC');
+// The runtime takes abbreviations too, but reads BST as Bangladesh, and EST as a zone with no summer time.
+function isZone(text: string): boolean {
+  return /^(UTC|GMT)$/i.test(text) || (text.length > 3 && IANAZone.isValidZone(text));
+}
+
+export const timezone = z.string().refine(isZone, 'expected an IANA time zone, such as Asia/Kolkata or UTC');
 
 export const name = z.string().min(1, 'must not be empty');
 

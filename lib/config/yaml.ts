@@ -32,9 +32,13 @@ export function parseConfigText(text: string, file: string, folder: string): Con
   } catch (error) {
     if (!(error instanceof ConfigError)) throw error;
     const problems = error.problems.map((problem) => whereWritten(document, problem));
-    throw new ConfigError(problems, (problem) => {
-      return `${at(offsetOf(document, problem.path))}: ${describeProblem(problem)}`;
-    });
+    // YAML reads a non-breaking space as a letter, so the problem may show lines away from it.
+    const oddSpace = text.search(/[:,-]\u00a0|^ *\u00a0/m);
+    const hint = oddSpace < 0 ? '' : `; ${at(oddSpace)} holds a non-breaking space`;
+    throw new ConfigError(
+      problems,
+      (problem) => `${at(offsetOf(document, problem.path))}: ${describeProblem(problem)}${hint}`,
+    );
   }
 }
 

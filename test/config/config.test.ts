@@ -52,6 +52,13 @@ describe('a wrong configuration is refused with its line', () => {
     ['freshness: { since: 2026-02-01, until: 2026-01-01 }', /:4: .*is before since/],
     ['volume: { tolerance: 0.3 }', /:4: .*percentage with its sign/],
     ['timezone: Mars/Olympus', /:4: .*IANA time zone/],
+    ['timezone: BST', /:4: .*IANA time zone/],
+    ['freshness: { days: [] }', /:4: .*days: names no day/],
+    ['retention: 0d', /:4: .*retention: must be above zero/],
+    ['checks: [{ check: nul_rate, severity: off }]', /check: found "nul_rate"; did you mean "null_rate"\?$/],
+    ['ready: { grace: 5m }', /unknown key "grace"; the choices are quiet, marker, early$/],
+    ['Owner: growth', /did you mean "owner"/],
+    ['ready: { early: yes }', /early: expected true or false; found "yes"/],
     ['partition: dt={yyyy}-{mm}-{dd}', /:4: .*\{mm\} is no placeholder/],
     ['partition: region={region}', /:4: .*needs \{yyyy\} and \{MM\}/],
     ['partition: {yyyy}/{MM}/{dd}', /:4: .*put the template in quotes/],
@@ -67,6 +74,9 @@ describe('a wrong configuration is refused with its line', () => {
 
   test.each([
     ['', /is empty/],
+    ['datasets:\n  - location: a', /:1: datasets: expected names with their settings; found a list/],
+    ['datasets:\n  a: lake/a', /:2: datasets.a: expected keys with values; found "lake\/a"/],
+    ['datasets:\n  a:\n    location:\u00a0a', /lakegate.yaml:3 holds a non-breaking space/],
     ['```yaml\ndatasets:\n  a: { location: a }\n```', /:1: .*Markdown fence/],
     ['datasets:\n  a:\n    location:\u00a0a\n    owner: b', /:3: .*non-breaking space/],
     ['datasets:\n  orders: { owner: a }', /:2: datasets.orders.location: is required/],
