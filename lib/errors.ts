@@ -18,6 +18,11 @@ export class ObjectChanged extends Error {
   override readonly name = 'ObjectChanged';
 }
 
+/** Whether an error only says why one dataset or place can't be used, so that work on the others can go on. */
+export function isRefusal(error: unknown): error is UsageError | AccessRefused | UnreadableFile {
+  return error instanceof UsageError || error instanceof AccessRefused || error instanceof UnreadableFile;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -3,7 +3,13 @@ import { AccessRefused } from '../errors.js';
 import { samplePaths, tableFormatRefusal } from '../flows/check/discover.js';
 import type { Objects } from '../flows/ports.js';
 import { isDataFile } from '../partition/data-files.js';
-import { inferTemplate } from '../partition/infer.js';
+import {
+  DATED_NAME,
+  inferTemplate,
+  PATHS_TO_INFER_FROM,
+  SEVERAL_A_PERIOD,
+  spansDates,
+} from '../partition/infer.js';
 import { Template } from '../partition/template.js';
 import { entryOf } from '../profile/profile.js';
 
@@ -20,12 +26,8 @@ export interface Unsupported {
   reason: string;
 }
 
-const PATHS_TO_INFER_FROM = 5000;
 const DEEPEST = 8;
 const PARTITION_FOLDER = /=|^(19|20)\d\d([-_.]?\d\d){0,2}([-_.T ]?\d\d)?$|^\d\d[-_.]\d\d[-_.](19|20)\d\d$/;
-const DATED_NAME = /(19|20)\d\d[-_.]?\d\d[-_.]?\d\d/;
-const SEVERAL_A_PERIOD =
-  'the names of its files hold more than a date: a partition must be one folder or one file';
 const NOT_A_TABLE = /\.(md|ya?ml|toml|html?|pdf|png|jpe?g|py|sql|sh|[jt]s)$|^(readme|license)/i;
 
 /** Walks down from a folder, and stops wherever the names are those of partitions or of data files. */
@@ -123,13 +125,9 @@ function layOutFiles(location: string, names: string[]): Candidate | Unsupported
   return names.every((name) => template.containing(name)) ? layout : { location, reason: SEVERAL_A_PERIOD };
 }
 
-/** One job's files may straddle midnight, so it takes three dates to show a history. */
-function spansDates(names: string[]): boolean {
-  return new Set(names.flatMap((name) => DATED_NAME.exec(name)?.[0] ?? [])).size >= 3;
-}
-
 function layOut(location: string, paths: string[]): Candidate | Unsupported {
   const inferred = inferTemplate(paths);
   if ('template' in inferred) return { location, partition: inferred.template };
-  return { location, reason: `${inferred.problem}; set "partition" yourself` };
+  const advice = inferred.problem === SEVERAL_A_PERIOD ? '' : '; set "partition" yourself';
+  return { location, reason: inferred.problem + advice };
 }

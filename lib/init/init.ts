@@ -1,5 +1,5 @@
 import { datasetNameFor } from '../connect/folders.js';
-import { AccessRefused, UnreadableFile, UsageError } from '../errors.js';
+import { isRefusal } from '../errors.js';
 import type { Objects } from '../flows/ports.js';
 import { type Candidate, findDatasets, type Unsupported } from './find.js';
 import { type Survey, type SurveyOptions, survey } from './survey.js';
@@ -18,9 +18,7 @@ export async function surveyLake(objects: Objects, root: string, options: Survey
     try {
       lake.surveys.push(await survey(name, candidate, options));
     } catch (error) {
-      const isOfDataset =
-        error instanceof UnreadableFile || error instanceof AccessRefused || error instanceof UsageError;
-      if (!isOfDataset) throw error;
+      if (!isRefusal(error)) throw error;
       lake.unsupported.push({ location: candidate.location, reason: error.message });
     }
   }

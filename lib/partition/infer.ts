@@ -2,6 +2,12 @@ import { Template } from './template.js';
 
 export type Inference = { template: string } | { problem: string };
 
+/** How many of a location's first files its layout is inferred from. */
+export const PATHS_TO_INFER_FROM = 5000;
+export const DATED_NAME = /(19|20)\d\d[-_.]?\d\d[-_.]?\d\d/;
+export const SEVERAL_A_PERIOD =
+  'the names of its files hold more than a date: a partition must be one folder or one file';
+
 const YEAR = '(?:19|20)\\d\\d';
 const ONE_TO_12 = '(?:0[1-9]|1[0-2])';
 const ONE_TO_31 = '(?:0[1-9]|[12]\\d|3[01])';
@@ -41,7 +47,14 @@ export function inferTemplate(paths: string[]): Inference {
 
 function withoutTime(paths: string[]): Inference {
   const dated = paths.find((path) => new RegExp(`(^|[/=])${YEAR}[^/]*/`).test(path));
-  return dated ? { problem: `no one layout fits most of its files, such as ${dated}` } : { template: 'none' };
+  if (dated) return { problem: `no one layout fits most of its files, such as ${dated}` };
+  return spansDates(paths) ? { problem: SEVERAL_A_PERIOD } : { template: 'none' };
+}
+
+/** One job's files may straddle midnight, and a random name may look like a date, so it takes more to show a history. */
+export function spansDates(paths: string[]): boolean {
+  const dates = paths.flatMap((path) => DATED_NAME.exec(path)?.[0] ?? []);
+  return new Set(dates).size >= 3 && dates.length > paths.length / 2;
 }
 
 function swapDayAndMonth(text: string): string {

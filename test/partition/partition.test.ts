@@ -107,3 +107,10 @@ test('an ambiguous date order is not guessed', () => {
     problem: expect.stringMatching(/could be .* or /),
   });
 });
+
+test('a pile of dated files is not taken for a table overwritten whole, but random names are', () => {
+  const pile = [1, 2, 3].flatMap((day) => ['a', 'b', 'c'].map((feed) => `${feed}_2026-04-0${day}.csv`));
+  expect(inferTemplate(pile)).toEqual({ problem: expect.stringMatching(/hold more than a date/) });
+  const random = ['20471193', '19880012', '20999999', 'af03c1d2', 'b7e2aa10', '0c1d99fe', 'e4e4b021'];
+  expect(inferTemplate(random.map((id) => `${id}.parquet`))).toEqual({ template: 'none' });
+});
