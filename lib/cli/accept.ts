@@ -1,7 +1,7 @@
 import type { Dataset } from '../config/config.js';
+import { partitionMeant } from '../connect/partition-name.js';
 import { UsageError } from '../errors.js';
 import { approve, incidentPartitions, partitionsToRule, rule } from '../flows/accept.js';
-import { partitionNamed } from '../flows/gate.js';
 import type { Context } from '../flows/ports.js';
 import type { TimeRange } from '../flows/records/verdicts.js';
 import { timeRangeOf } from '../flows/replay/plan.js';
@@ -41,12 +41,12 @@ export function run([name = '', partition]: string[], flags: Flags): Promise<num
     if ([partition, flags.incident, flags.from ?? flags.to].filter(Boolean).length > 1) {
       throw new UsageError('name a partition, a range or an incident, but only one of them');
     }
-    if (flags.columns !== undefined) await approveColumns(context, dataset, partition, flags, ruling);
-    else
-      printVerdicts(
-        await rule(context, dataset, await chosen(context, dataset, partition, flags), ruling),
-        flags.json,
-      );
+    if (flags.columns === undefined) {
+      const partitions = await chosen(context, dataset, partition, flags);
+      printVerdicts(await rule(context, dataset, partitions, ruling), flags.json);
+    } else {
+      await approveColumns(context, dataset, partition, flags, ruling);
+    }
     return EXIT.good;
   });
 }
@@ -62,11 +62,13 @@ async function chosen(
   flags: Flags,
 ): Promise<Partition[]> {
   if (flags.incident) return incidentPartitions(context, dataset, flags.incident);
-  if (!flags.from && !flags.to) return [await partitionNamed(context, dataset, partition)];
+  if (!flags.from && !flags.to) return [await partitionMeant(context, dataset, partition)];
   if (!flags.from) throw new UsageError('a range needs --from');
   const partitions = await partitionsToRule(context, dataset, rangeOf(dataset, flags));
   if (partitions.length === 0)
-    throw new UsageError(`nothing in that range of ${dataset.name} needs a ruling`);
+    throw new UsageError(
+      `a range takes only what did not pass, and ${dataset.name} has no such verdict in this one; to rule on a pass, name its partition`,
+    );
   return partitions;
 }
 
@@ -83,7 +85,7 @@ async function approveColumns(
       '--columns takes the names of columns, and goes with --as new-normal and a partition or --from',
     );
   }
-  const period = partition ? (await partitionNamed(context, dataset, partition)).period : undefined;
+  const period = partition ? (await partitionMeant(context, dataset, partition)).period : undefined;
   const range = rangeOf(dataset, flags);
   const length = NOMINAL_LENGTH[dataset.template.grain];
   // Without a start it begins with the last period that ended, which is the next to land.

@@ -1,8 +1,12 @@
 import { throwawayContext } from '../connect/context.js';
+import { requireFolder } from '../connect/folders.js';
+import { UsageError } from '../errors.js';
 import { type Backtest, backtest } from '../flows/backtest.js';
 import { countsText } from '../oncall/status-counts.js';
 import { counted, exactPercent } from '../words.js';
+import { forEachDataset } from './datasets.js';
 import { inSession, nowOf } from './flags.js';
+import { printNotes } from './notes.js';
 import type { SharedFlags } from './program.js';
 import { printTable } from './table.js';
 import { EXIT, print, printable, printJson, showProgress } from './terminal.js';
@@ -12,15 +16,18 @@ const FAILURES_SHOWN = 15;
 export function run([target]: string[], flags: SharedFlags): Promise<number> {
   return inSession(flags, 'read', async (session) => {
     const datasets = target ? [await session.target(target, 'forget')] : session.requireDatasets();
-    for (const dataset of datasets) {
+    const isComplete = await forEachDataset(datasets, async (dataset) => {
+      requireFolder(dataset.location);
       const context = throwawayContext({ ...session.context.config, edges: [] }, nowOf(flags));
       const result = await backtest(context, dataset, (done, total) =>
         showProgress(dataset.name, done, total),
       );
+      if (result.partitions === 0) throw new UsageError(`there are no data files in ${dataset.location}`);
       if (flags.json) printJson(result);
       else printBacktest(result);
-    }
-    return EXIT.good;
+      await printNotes(context, dataset);
+    });
+    return isComplete ? EXIT.good : EXIT.misuse;
   });
 }
 

@@ -1,19 +1,19 @@
 import type { Dataset } from '../config/config.js';
-import { AccessRefused, UsageError } from '../errors.js';
+import { requireFolder } from '../connect/folders.js';
+import { UsageError } from '../errors.js';
 import { reviewLedger } from '../flows/announce/review.js';
 import { checkPartition } from '../flows/check/check.js';
 import { standingOf } from '../flows/gate.js';
 import type { Context } from '../flows/ports.js';
 import { readEdges } from '../flows/records/edges.js';
-import { ALL_TIME } from '../flows/records/verdicts.js';
-import { knownPartitions } from '../flows/replay/plan.js';
 import { upstreamFirst } from '../oncall/lineage.js';
 import type { Status } from '../oncall/verdict.js';
-import { listed } from '../words.js';
+import { allPartitions, forEachDataset } from './datasets.js';
 import { inSession } from './flags.js';
 import { prepareLocalRun } from './local-run.js';
+import { printNotes } from './notes.js';
 import type { SharedFlags } from './program.js';
-import { EXIT, exitCodeOf, printable, showProgress } from './terminal.js';
+import { EXIT, exitCodeOf, showProgress } from './terminal.js';
 import { VerdictPrinter } from './verdicts.js';
 
 export function run([target]: string[], flags: SharedFlags): Promise<number> {
@@ -22,32 +22,31 @@ export function run([target]: string[], flags: SharedFlags): Promise<number> {
     const { context } = session;
     await prepareLocalRun(context);
 
-    const printer = new VerdictPrinter(flags.json);
     const statuses: Status[] = [];
-    let wasRefused = false;
-    for (const dataset of upstreamFirst(chosen, await readEdges(context))) {
-      try {
-        statuses.push(...(await checkDataset(context, dataset, printer)));
-      } catch (error) {
-        if (!(error instanceof UsageError || error instanceof AccessRefused)) throw error;
-        console.error(`lakegate: ${dataset.name}: ${printable(error.message)}`);
-        wasRefused = true;
-      }
-    }
-    printer.finish();
-    return wasRefused ? EXIT.misuse : exitCodeOf(statuses);
+    const isComplete = await forEachDataset(
+      upstreamFirst(chosen, await readEdges(context)),
+      async (dataset) => {
+        statuses.push(...(await checkDataset(context, dataset, flags.json)));
+        await printNotes(context, dataset);
+      },
+    );
+    return isComplete ? exitCodeOf(statuses) : EXIT.misuse;
   });
 }
 
 /** Gives the statuses that count for the exit code: those of this run, and each series' newest. */
-async function checkDataset(context: Context, dataset: Dataset, printer: VerdictPrinter): Promise<Status[]> {
-  const strays: string[] = [];
-  const partitions = await knownPartitions(context, dataset, ALL_TIME, (path) => strays.push(path));
-  if (strays.length > 0) {
-    const note = `not checked, because they don't match ${dataset.partition}: ${listed(strays)}`;
-    console.error(`lakegate: ${dataset.name}: ${printable(note)}`);
-  }
+async function checkDataset(
+  context: Context,
+  dataset: Dataset,
+  json: boolean | undefined,
+): Promise<Status[]> {
+  requireFolder(dataset.location);
+  const partitions = await allPartitions(context, dataset);
   if (partitions.length === 0) throw new UsageError(`there are no data files in ${dataset.location}`);
+  const printer = new VerdictPrinter(
+    json,
+    partitions.map(({ name }) => name),
+  );
   const ofThisRun = new Set<Status>();
   const newest = new Map<string, Status>();
   for (const [index, partition] of partitions.entries()) {
@@ -64,6 +63,7 @@ async function checkDataset(context: Context, dataset: Dataset, printer: Verdict
     if (outcome.kind === 'judged' || outcome.kind === 'pending') ofThisRun.add(verdict.status);
     newest.set(partition.series, verdict.status);
   }
+  printer.finish();
   await reviewLedger(context, dataset, true);
   return [...ofThisRun, ...newest.values()];
 }

@@ -1,10 +1,10 @@
 import { suggest } from '../config/problems.js';
 import { isDate } from '../config/values.js';
 import { UsageError } from '../errors.js';
-import { loggedDatasets, readEvents } from '../flows/events.js';
-import { EVENT_TYPES } from '../oncall/event.js';
+import { type EventFilter, loggedDatasets, readEvents } from '../flows/events.js';
+import { EVENT_TYPES, type LakegateEvent } from '../oncall/event.js';
 import { DAY } from '../partition/period.js';
-import { inSession, parseList, parseTimeOrSpan } from './flags.js';
+import { parseList, parseTimeOrSpan, withHistory } from './flags.js';
 import type { SharedFlags } from './program.js';
 import { EXIT, print, printable, printJson } from './terminal.js';
 
@@ -18,28 +18,34 @@ interface Flags extends SharedFlags {
 const FAMILIES = EVENT_TYPES.map((type) => type.replace(/\..*/, ''));
 
 export function run([named]: string[], flags: Flags): Promise<number> {
-  return inSession(flags, 'read', async ({ context }) => {
-    const now = context.clock.now();
-    const { since, until } = flags;
+  if (named && flags.dataset)
+    throw new UsageError('name the datasets once: as the argument, or with --dataset');
+  return withHistory(flags, async ({ context }) => {
     const events = await readEvents(context, {
       datasets: chosen('dataset', named ?? flags.dataset, await loggedDatasets(context)),
-      types: chosen('event type', flags.type, [...EVENT_TYPES, ...FAMILIES]),
-      since: since === undefined ? undefined : parseTimeOrSpan('--since', since, now, -1),
-      until:
-        until === undefined
-          ? undefined
-          : parseTimeOrSpan('--until', until, now, -1) + (isDate(until) ? DAY - 1 : 0),
+      types: chosen('event type', flags.type, [...new Set([...FAMILIES, ...EVENT_TYPES])]),
+      ...timesOf(flags, context.clock.now()),
     });
-    for (const event of events) {
-      if (flags.json) printJson(event);
-      else
-        print(
-          `${event.at.slice(0, 19)}Z  ${event.type.padEnd(17)}  ${event.page ? 'PAGE' : '    '}  ${printable(event.title)}`,
-        );
-    }
-    if (events.length === 0 && !flags.json) print('No event.');
+    if (flags.json) events.forEach(printJson);
+    else if (events.length > 0) events.forEach(printEvent);
+    else print('No event.');
     return EXIT.good;
   });
+}
+
+/** A date after --until takes in that whole day. */
+function timesOf(flags: Flags, now: number): Pick<EventFilter, 'since' | 'until'> {
+  const since = flags.since === undefined ? undefined : parseTimeOrSpan('--since', flags.since, now, -1);
+  if (flags.until === undefined) return { since };
+  const until = parseTimeOrSpan('--until', flags.until, now, -1) + (isDate(flags.until) ? DAY - 1 : 0);
+  if (since !== undefined && until < since) {
+    throw new UsageError(`--until ${flags.until} is before --since ${flags.since}`);
+  }
+  return { since, until };
+}
+
+function printEvent({ at, type, page, title }: LakegateEvent): void {
+  print(`${at.slice(0, 19)}Z  ${type.padEnd(17)}  ${page ? 'PAGE' : '    '}  ${printable(title)}`);
 }
 
 function chosen(what: string, list: string | undefined, known: string[]): string[] | undefined {

@@ -2,9 +2,10 @@ import { userInfo } from 'node:os';
 import { DateTime } from 'luxon';
 import type { z } from 'zod';
 import { date, duration } from '../config/values.js';
-import { Session } from '../connect/session.js';
+import { DEFAULT_STATE_FOLDER, Session } from '../connect/session.js';
 import { UsageError } from '../errors.js';
 import type { SharedFlags } from './program.js';
+import { complain } from './terminal.js';
 
 function parsed<Value>(flag: string, schema: z.ZodType<Value>, text: string): Value {
   const result = schema.safeParse(text);
@@ -62,4 +63,18 @@ export async function inSession<Result>(
   } finally {
     await session.close();
   }
+}
+
+/** For a command that answers from history: a mistyped --state must not look like a quiet lake. */
+export function withHistory<Result>(
+  flags: SharedFlags,
+  work: (session: Session) => Promise<Result>,
+): Promise<Result> {
+  return inSession(flags, 'read', async (session) => {
+    const result = await work(session);
+    if (!session.hasState) {
+      complain(`there is no state in ${flags.state ?? DEFAULT_STATE_FOLDER}, so no earlier verdict is known`);
+    }
+    return result;
+  });
 }

@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError, Option } from 'commander';
-import { AccessRefused, messageOf, UnreadableFile, UsageError } from '../errors.js';
+import { isRefusal, messageOf, UnreadableFile, UsageError } from '../errors.js';
 import { RULING_KINDS } from '../judge/finding.js';
-import { EXIT, printable } from './terminal.js';
+import { complain, EXIT } from './terminal.js';
 
 /** The flags that every command takes. */
 export interface SharedFlags {
@@ -29,6 +29,8 @@ function define(
     .description(summary)
     .addHelpText('after', `\nExamples:\n${examples.map((example) => `  lakegate ${example}`).join('\n')}`)
     .action(async function (this: Command) {
+      // An unset shell variable must not come to mean every dataset, or the working folder.
+      if (this.args.includes('')) throw new UsageError(`an argument of ${this.name()} is empty`);
       const { run } = await load();
       program.setOptionValue('exitCode', await run(this.args, this.optsWithGlobals()));
     });
@@ -130,7 +132,7 @@ function defineOnCall(program: Command): void {
     .option('--until <time>', 'a date or time, or this long from now')
     .option('--why <text>', 'the reason')
     .option('--by <name>', 'who mutes (default: the user name)')
-    .option('--off', 'end the mute');
+    .addOption(new Option('--off', 'end the mute').conflicts('until'));
   define(
     program,
     'test-alert',
@@ -165,7 +167,7 @@ function defineExploring(program: Command): void {
     'profile <path>',
     'print the profile of a file or folder',
     ['profile ./lake/orders/dt=2026-04-05', 'profile s3://acme-lake/orders/dt=2026-04-05 --json'],
-    () => import('./profile-command.js'),
+    () => import('./profile.js'),
   );
   define(
     program,
@@ -206,18 +208,18 @@ function buildProgram(): Command {
 
 export async function main(words: string[]): Promise<number> {
   // A reader such as `head` may leave early; the work and its exit code must not depend on that.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
-  });
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EPIPE') throw error;
+    });
+  }
   try {
     const program = await buildProgram().parseAsync(words, { from: 'user' });
     return program.getOptionValue('exitCode');
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.good : EXIT.misuse;
-    const isExpected =
-      error instanceof UsageError || error instanceof UnreadableFile || error instanceof AccessRefused;
-    const text = !isExpected && process.env.DEBUG && error instanceof Error ? error.stack : messageOf(error);
-    for (const line of (text ?? '').split('\n')) console.error(`lakegate: ${printable(line)}`);
+    const stack = process.env.DEBUG && !isRefusal(error) && error instanceof Error ? error.stack : undefined;
+    complain(stack ?? messageOf(error));
     return error instanceof UnreadableFile ? EXIT.bad : EXIT.misuse;
   }
 }

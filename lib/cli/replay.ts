@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Dataset } from '../config/config.js';
+import { requireFolder } from '../connect/folders.js';
 import { UsageError } from '../errors.js';
 import type { Context, Key } from '../flows/ports.js';
 import { readRecord } from '../flows/records/store.js';
@@ -12,7 +13,7 @@ import { counted } from '../words.js';
 import { inSession, parseDate } from './flags.js';
 import { prepareLocalRun } from './local-run.js';
 import type { SharedFlags } from './program.js';
-import { EXIT, exitCodeOf, print, printable, printJson, showProgress } from './terminal.js';
+import { complain, EXIT, exitCodeOf, print, printable, printJson, showProgress } from './terminal.js';
 import { printVerdicts } from './verdicts.js';
 
 interface Flags extends SharedFlags, DateRange {
@@ -24,6 +25,7 @@ export function run([name = '']: string[], flags: Flags): Promise<number> {
   return inSession(flags, flags.dryRun ? 'read' : 'write', async (session) => {
     const dataset = await session.target(name, flags.dryRun ? 'forget' : 'remember');
     const { context } = session;
+    requireFolder(dataset.location);
     const range = timeRangeOf(dataset, dates);
     if (flags.dryRun) return preview(context, dataset, dates, flags.json);
 
@@ -43,8 +45,7 @@ export function run([name = '']: string[], flags: Flags): Promise<number> {
 
 /** A stack does the work itself, and goes on if this process ends. */
 async function finish(context: Context, dataset: Dataset, key: Key): Promise<ReplayJob> {
-  if (context.stack)
-    console.error(`lakegate: ${context.stack} starts the replay within a minute, and goes on if you leave`);
+  if (context.stack) complain(`${context.stack} starts the replay within a minute, and goes on if you leave`);
   while (true) {
     if (context.stack) await sleep(1000);
     else

@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { messageOf, UsageError } from '../errors.js';
 import { buildReport } from '../report/report.js';
 import { counted } from '../words.js';
-import { inSession } from './flags.js';
+import { withHistory } from './flags.js';
 import type { SharedFlags } from './program.js';
 import { EXIT, print, printable, printJson, showProgress } from './terminal.js';
 
@@ -16,7 +16,7 @@ const MOST_DAYS = 3660;
 
 export function run(_: string[], flags: Flags): Promise<number> {
   const days = parseDays(flags.days);
-  return inSession(flags, 'read', async (session) => {
+  return withHistory(flags, async (session) => {
     session.requireDatasets();
     const { html, overview } = await buildReport(
       session.context,

@@ -2,13 +2,13 @@ import { type DatasetStatus, type OpenIncident, readStatus } from '../flows/stat
 import { refText } from '../oncall/incident-events.js';
 import { spanText } from '../partition/time-text.js';
 import { counted, exactPercent, listed } from '../words.js';
-import { inSession } from './flags.js';
+import { withHistory } from './flags.js';
 import type { SharedFlags } from './program.js';
 import { printTable } from './table.js';
 import { coloured, EXIT, print, printable, printJson } from './terminal.js';
 
 export function run([name]: string[], flags: SharedFlags): Promise<number> {
-  return inSession(flags, 'read', async (session) => {
+  return withHistory(flags, async (session) => {
     const wanted = name ? [session.dataset(name)] : session.requireDatasets();
     const all = await readStatus(session.context);
     const statuses = all.filter((status) => wanted.some((dataset) => dataset.name === status.dataset));

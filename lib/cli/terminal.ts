@@ -18,6 +18,12 @@ export function print(line = ''): void {
   process.stdout.write(`${line}\n`);
 }
 
+/** Tells of a problem on stderr, where it can't spoil JSON. */
+export function complain(text: string): void {
+  clearProgress();
+  for (const line of text.split('\n')) console.error(`lakegate: ${printable(line)}`);
+}
+
 export function printJson(value: unknown): void {
   print(JSON.stringify(value));
 }

@@ -11,8 +11,15 @@ export class VerdictPrinter {
   private dataset?: string;
   private counts: StatusCounts = {};
   private skipped = new Map<string, number>();
+  private readonly nameWidth: number;
 
-  constructor(private readonly json: boolean | undefined) {}
+  /** `partitions` holds the names to come, so that their rows line up. */
+  constructor(
+    private readonly json: boolean | undefined,
+    partitions: string[],
+  ) {
+    this.nameWidth = partitions.reduce((widest, name) => Math.max(widest, name.length), 0);
+  }
 
   print(verdict: Verdict): void {
     if (this.json) {
@@ -28,7 +35,7 @@ export class VerdictPrinter {
     const size = rows === null ? '' : counted(rows, 'row');
     const cells = [
       coloured(status, status.padEnd(7)),
-      printable(partition),
+      printable(partition).padEnd(this.nameWidth),
       size.padStart(16),
       printable(remarks(verdict)),
     ];
@@ -57,7 +64,10 @@ export class VerdictPrinter {
 }
 
 export function printVerdicts(verdicts: Verdict[], json: boolean | undefined): void {
-  const printer = new VerdictPrinter(json);
+  const printer = new VerdictPrinter(
+    json,
+    verdicts.map(({ partition }) => partition),
+  );
   for (const verdict of verdicts) printer.print(verdict);
   printer.finish();
 }

@@ -1,8 +1,11 @@
+import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
+import { type Config, type Dataset, parseConfig } from '../config/config.js';
+import type { LakegateConfig } from '../config/schema.js';
 import { UsageError } from '../errors.js';
 import { samplePaths, tableFormatRefusal } from '../flows/check/discover.js';
 import type { Objects } from '../flows/ports.js';
-import { inferTemplate } from '../partition/infer.js';
+import { inferTemplate, PATHS_TO_INFER_FROM } from '../partition/infer.js';
 
 /** A dataset that was given by its location alone. */
 export interface Folder {
@@ -10,7 +13,9 @@ export interface Folder {
   partition: string;
 }
 
-const PATHS_TO_INFER_FROM = 5000;
+/** `2026-04-05`, `dt=20260405`, `month=2026-04` and the like. */
+const NAMED_FOR_A_TIME =
+  /^(\w+=)?(19|20)\d\d[-_.]?(0[1-9]|1[0-2])([-_.T ]?\d\d){0,2}$|^(month|day|hour)=\d\d?$/;
 
 export function datasetNameFor(location: string): string {
   return (
@@ -21,16 +26,55 @@ export function datasetNameFor(location: string): string {
   );
 }
 
-/** Finds how a location is laid out. `known` is the template that it had last time, if it has been seen. */
-export async function inspectFolder(objects: Objects, location: string, known?: string): Promise<Folder> {
+/** Adds folders to a configuration, under its `defaults`. A configured name or location takes a folder's place. */
+export function withFolders(config: Config, folders: Map<string, Folder>): Config {
+  const locations = new Set([...config.datasets.values()].map(({ location }) => location));
+  const added = [...folders].filter(
+    ([name, { location }]) => !config.datasets.has(name) && !locations.has(location),
+  );
+  if (added.length === 0) return config;
+  const source = config.source as LakegateConfig;
+  const datasets = { ...source.datasets, ...Object.fromEntries(added) };
+  return { ...parseConfig({ ...source, datasets }, config.folder), source };
+}
+
+/** A typo or a drive that is not mounted must not read as the deletion of every partition. */
+export function requireFolder(location: string): void {
+  if (location.startsWith('s3://')) return;
+  if (!existsSync(location)) throw new UsageError(`there is no folder ${location}`);
+  if (!statSync(location).isDirectory()) {
+    throw new UsageError(`${location} is a file; give the folder of its dataset, or use "lakegate profile"`);
+  }
+}
+
+/** Taken for a dataset of its own, one partition would have nothing to be compared with, and would pass. */
+export function refusePartition(location: string, datasets: Iterable<Dataset>): void {
+  for (const { name, location: root, template } of datasets) {
+    if (template.isWholeTable || !location.startsWith(`${root}/`)) continue;
+    const levels = location.slice(root.length + 1).split('/');
+    if (template.fieldsIn(levels.slice(0, template.segments.length))) {
+      throw new UsageError(`${location} is part of the dataset "${name}"; give that name instead`);
+    }
+  }
+  if (NAMED_FOR_A_TIME.test(basename(location))) {
+    throw new UsageError(
+      `${location} looks like one partition; give the folder of its dataset, or use "lakegate profile"`,
+    );
+  }
+}
+
+/** Finds how a location is laid out. `known` is the folder that had its name last time, if any. */
+export async function inspectFolder(objects: Objects, location: string, known?: Folder): Promise<Folder> {
+  requireFolder(location);
   const refusal = await tableFormatRefusal(objects, location);
   if (refusal) throw new UsageError(refusal);
   const paths = await samplePaths(objects, location, PATHS_TO_INFER_FROM);
   const inferred = paths.length > 0 ? inferTemplate(paths) : undefined;
   if (inferred && 'template' in inferred) return { location, partition: inferred.template };
-  if (known) return { location, partition: known };
-  if (!inferred) throw new UsageError(`${location} is no folder with data files in it`);
+  if (known?.location === location) return known;
+  if (!inferred) throw new UsageError(`there are no data files in ${location}`);
   throw new UsageError(
-    `cannot tell how ${location} is partitioned: ${inferred.problem}; set "partition" in a lakegate.yaml`,
+    `cannot tell how ${location} is partitioned: ${inferred.problem}\n` +
+      'If it holds several datasets, "lakegate init" finds them. Otherwise set "partition" in a lakegate.yaml.',
   );
 }

@@ -1,11 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { askGate, partitionNamed } from '../flows/gate.js';
+import { UsageError } from '../errors.js';
+import { askGate } from '../flows/gate.js';
 import type { Verdict } from '../oncall/verdict.js';
+import { partitionMeant } from './partition-name.js';
 import { Session } from './session.js';
+import { askOfWholeTable } from './whole-table.js';
 
 export interface GateOptions {
   dataset: string;
-  /** Such as `dt=2026-04-05`. A table that is overwritten whole needs none. */
+  /** Such as `dt=2026-04-05`. For a table that is overwritten whole: nothing, or the day that its files must be from. */
   partition?: string;
   /** The deployed stack's name. */
   stack?: string;
@@ -23,6 +26,8 @@ const POLL_MS = { embedded: 500, deployed: 10_000 };
 
 /** May a job read this partition's present files? Yes only if the status is `pass` or `warn`. */
 export async function gate(options: GateOptions): Promise<Verdict> {
+  if (Number.isNaN(Number(options.waitMs ?? 0))) throw new UsageError('waitMs is not a number');
+  if (Number.isNaN(options.now?.getTime())) throw new UsageError('now is not a valid date');
   const givesUpAt = performance.now() + (options.waitMs ?? 0);
   while (true) {
     const verdict = await askOnce(options);
@@ -42,12 +47,10 @@ function mayYetPass({ status, blockedBy, findings }: Verdict): boolean {
 async function askOnce(options: GateOptions): Promise<Verdict> {
   const session = await Session.open({ ...options, now: options.now?.getTime() }, 'read');
   try {
+    const { context } = session;
     const dataset = session.dataset(options.dataset);
-    return await askGate(
-      session.context,
-      dataset,
-      await partitionNamed(session.context, dataset, options.partition),
-    );
+    if (dataset.template.isWholeTable) return await askOfWholeTable(context, dataset, options.partition);
+    return await askGate(context, dataset, await partitionMeant(context, dataset, options.partition));
   } finally {
     await session.close();
   }

@@ -4,15 +4,16 @@ import { type Config, type Dataset, datasetNamed, parseConfig } from '../config/
 import { normalizeLocation } from '../config/location.js';
 import { suggest } from '../config/problems.js';
 import { messageOf, UsageError } from '../errors.js';
+import { samplePaths } from '../flows/check/discover.js';
 import type { Context, LineageSink } from '../flows/ports.js';
 import { FOLDERS_KEY } from '../flows/records/keys.js';
 import { readRecord, updateRecord } from '../flows/records/store.js';
 import { readStoredConfig } from '../flows/schedule/register.js';
-import { DEFAULT_CONFIG_FILE, loadConfigFile } from '../local/config-file.js';
+import { DEFAULT_CONFIG_FILE, defaultConfigFile, loadConfigFile } from '../local/config-file.js';
 import { FolderFiles } from '../local/files.js';
 import { MemoryFiles, MemoryState } from '../local/memory.js';
 import { NO_SUBSCRIBERS, processPorts } from './context.js';
-import { datasetNameFor, type Folder, inspectFolder } from './folders.js';
+import { datasetNameFor, type Folder, inspectFolder, refusePartition, withFolders } from './folders.js';
 
 export const DEFAULT_STATE_FOLDER = '.lakegate';
 
@@ -30,22 +31,37 @@ type Ports = Pick<Context, 'state' | 'files' | 'announcer' | 'catalog' | 'stack'
 /** lakegate's state, embedded or deployed, joined to a configuration. */
 export class Session {
   private folders = new Map<string, Folder>();
-  private base: Config;
-  context: Context;
+  /** The configuration as it is written, without the folders. */
+  private configured: Config;
+  readonly context: Context;
 
   private constructor(
     private readonly ports: Ports,
     options: SessionOptions,
   ) {
-    this.base = parseConfig({ datasets: {} });
-    this.context = { ...ports, ...processPorts(options.now), config: this.base };
+    this.configured = parseConfig({ datasets: {} });
+    this.context = { ...ports, ...processPorts(options.now), config: this.configured };
   }
 
   /** A session that only reads creates no state folder. */
   static async open(options: SessionOptions, access: 'read' | 'write'): Promise<Session> {
+    for (const key of ['config', 'state', 'stack'] as const) {
+      // An unset shell variable must not fall back to other state.
+      if (options[key] === '') throw new UsageError(`--${key} is empty`);
+    }
     const session = new Session(await openPorts(options, access), options);
-    await session.configure(options);
-    return session;
+    try {
+      await session.configure(options);
+      return session;
+    } catch (error) {
+      await session.close();
+      throw error;
+    }
+  }
+
+  /** False when the state folder does not exist, and the session only reads. */
+  get hasState(): boolean {
+    return !(this.ports.state instanceof MemoryState);
   }
 
   async close(): Promise<void> {
@@ -61,69 +77,78 @@ export class Session {
     const datasets = [...this.context.config.datasets.values()];
     if (datasets.length > 0) return datasets;
     throw new UsageError(
-      `no dataset is known: there is no ${DEFAULT_CONFIG_FILE} here and none in the state; give --config FILE, or start with "lakegate check LOCATION"`,
+      `no dataset is known: none is in a ${DEFAULT_CONFIG_FILE} here, nor in the state; give --config FILE, or start with "lakegate check LOCATION"`,
     );
   }
 
   /** The dataset of this name or at this location. A new location becomes a dataset, named after its folder. */
   async target(nameOrLocation: string, keep: 'remember' | 'forget'): Promise<Dataset> {
+    if (/^(?!s3a?:)\w+:\/\//.test(nameOrLocation)) {
+      throw new UsageError(`"${nameOrLocation}": expected s3://bucket/prefix or a local folder`);
+    }
     const location = normalizeLocation(nameOrLocation, process.cwd());
     const { datasets } = this.context.config;
-    const configured =
+    const known =
       datasets.get(nameOrLocation) ??
-      [...this.base.datasets.values()].find((dataset) => dataset.location === location);
-    if (configured) return configured;
+      [...this.configured.datasets.values()].find((dataset) => dataset.location === location);
+    if (known) return known;
     if (!location.startsWith('s3://') && !existsSync(location)) {
-      throw new UsageError(
-        `"${nameOrLocation}" is neither a dataset nor a folder${suggest(nameOrLocation, [...datasets.keys()])}`,
-      );
+      const hint = nameOrLocation.includes('/') ? '' : suggest(nameOrLocation, [...datasets.keys()]);
+      throw new UsageError(`"${nameOrLocation}" is neither a dataset nor a folder${hint}`);
     }
-    const name = datasetNameFor(location);
-    if (this.base.datasets.has(name)) {
-      throw new UsageError(
-        `the dataset "${name}" is configured at ${this.dataset(name).location}, not at ${location}`,
-      );
-    }
-    if (this.context.stack && keep === 'remember')
-      throw new UsageError(`the stack has no dataset at ${location}`);
+    refusePartition(location, datasets.values());
+    return this.addFolder(location, keep);
+  }
 
-    const folder = await inspectFolder(this.context.objects, location, this.folders.get(name)?.partition);
-    this.folders.set(name, folder);
+  private async addFolder(location: string, keep: 'remember' | 'forget'): Promise<Dataset> {
+    const name = datasetNameFor(location);
+    const configured = this.configured.datasets.get(name);
+    if (configured) {
+      throw new UsageError(
+        `the dataset "${name}" is configured at ${configured.location}, not at ${location}`,
+      );
+    }
+    const earlier = this.folders.get(name);
+    if (keep === 'remember') await this.refuseToRemember(name, location, earlier);
+    const folder = await inspectFolder(this.context.objects, location, earlier);
+    this.context.config = withFolders(this.configured, this.folders.set(name, folder));
     if (keep === 'remember') {
       await updateRecord<[string, Folder][]>(this.context, FOLDERS_KEY, (current) => ({
         value: [...new Map([...(current?.value ?? []), [name, folder]])],
       }));
     }
-    this.addFolders();
     return this.dataset(name);
   }
 
+  /** A folder that has moved keeps its history, but two folders must not share one. */
+  private async refuseToRemember(name: string, location: string, earlier?: Folder): Promise<void> {
+    if (this.context.stack) throw new UsageError(`the stack has no dataset at ${location}`);
+    if (!earlier || earlier.location === location) return;
+    if ((await samplePaths(this.context.objects, earlier.location, 1)).length === 0) return;
+    throw new UsageError(
+      `the state knows "${name}" at ${earlier.location}; give ${location} another --state, or a name of its own in a ${DEFAULT_CONFIG_FILE}`,
+    );
+  }
+
   private async configure({ config: file, stack }: SessionOptions): Promise<void> {
-    const localFile = file ?? (!stack && existsSync(DEFAULT_CONFIG_FILE) ? DEFAULT_CONFIG_FILE : undefined);
+    const localFile = file ?? (stack ? undefined : defaultConfigFile());
     const stored = localFile ? undefined : await readStoredConfig(this.context);
-    if (localFile) this.base = loadConfigFile(localFile);
-    else if (stored) this.base = parseConfig(stored.source, stored.folder);
+    if (localFile) this.configured = loadConfigFile(localFile);
+    else if (stored) this.configured = parseConfig(stored.source, stored.folder);
     else if (stack)
       throw new UsageError(`the stack "${stack}" has not run its first sweep; try again in a minute`);
 
     this.folders = new Map((await readRecord<[string, Folder][]>(this.context, FOLDERS_KEY))?.value);
-    this.addFolders();
-    this.context.lineageSink = await lineageSinkOf(this.base.openlineage);
-    if (
-      !stack &&
-      [...this.base.datasets.values()].some(
-        ({ catalog, location }) => catalog && location.startsWith('s3://'),
-      )
-    ) {
+    this.context.config = withFolders(this.configured, this.folders);
+    this.context.lineageSink = await lineageSinkOf(this.configured.openlineage);
+    if (!stack && [...this.configured.datasets.values()].some(isPromotedToGlue)) {
       this.context.catalog = new (await import('../aws/catalog.js')).GlueCatalog();
     }
   }
+}
 
-  private addFolders(): void {
-    const added = parseConfig({ datasets: Object.fromEntries(this.folders) }).datasets;
-    const unconfigured = [...added].filter(([name]) => !this.base.datasets.has(name));
-    this.context.config = { ...this.base, datasets: new Map([...this.base.datasets, ...unconfigured]) };
-  }
+function isPromotedToGlue({ catalog, location }: Dataset): boolean {
+  return catalog !== undefined && location.startsWith('s3://');
 }
 
 async function openPorts({ stack, state }: SessionOptions, access: 'read' | 'write'): Promise<Ports> {

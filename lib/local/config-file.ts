@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { Config } from '../config/config.js';
 import { parseConfigText } from '../config/yaml.js';
@@ -6,11 +6,22 @@ import { messageOf, UsageError } from '../errors.js';
 
 export const DEFAULT_CONFIG_FILE = 'lakegate.yaml';
 
+/** The configuration in the working folder, if there is one. */
+export function defaultConfigFile(): string | undefined {
+  if (existsSync(DEFAULT_CONFIG_FILE)) return DEFAULT_CONFIG_FILE;
+  // Going on without it would drop its rules and its sensitive columns unnoticed.
+  if (existsSync('lakegate.yml')) {
+    throw new UsageError(`rename lakegate.yml to ${DEFAULT_CONFIG_FILE}, or give --config lakegate.yml`);
+  }
+  return undefined;
+}
+
 export function loadConfigFile(file: string): Config {
   return parseConfigText(readText(file), file, dirname(resolve(file)));
 }
 
 function readText(file: string): string {
+  if (!existsSync(file)) throw new UsageError(`there is no configuration at ${file}`);
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
   } catch (error) {

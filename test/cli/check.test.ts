@@ -155,7 +155,7 @@ test('folders that the template does not name are said to be unchecked', async (
     space.write(`orders/${folder}/part-0.parquet`, ordersFile(orders(9)));
   }
   const { stderr, json } = await space.at(NOW, 'check', 'orders');
-  expect(stderr).toMatch(/not checked, .*: dt=2026-04-31, dt=__HIVE_DEFAULT_PARTITION__\n$/);
+  expect(stderr).toMatch(/not checked, .*: dt=2026-04-31, dt=__HIVE_DEFAULT_PARTITION__\n/);
   expect(json).toHaveLength(4);
 });
 

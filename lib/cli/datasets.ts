@@ -1,0 +1,38 @@
+import type { Dataset } from '../config/config.js';
+import { isRefusal } from '../errors.js';
+import type { Context } from '../flows/ports.js';
+import { ALL_TIME } from '../flows/records/verdicts.js';
+import { knownPartitions } from '../flows/replay/plan.js';
+import type { Partition } from '../partition/template.js';
+import { listed } from '../words.js';
+import { complain } from './terminal.js';
+
+/** Works on each dataset in turn. One that is refused holds up no other. Gives whether all went through. */
+export async function forEachDataset(
+  datasets: Dataset[],
+  work: (dataset: Dataset) => Promise<void>,
+): Promise<boolean> {
+  let isComplete = true;
+  for (const dataset of datasets) {
+    try {
+      await work(dataset);
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      complain(`${dataset.name}: ${error.message}`);
+      isComplete = false;
+    }
+  }
+  return isComplete;
+}
+
+/** Every partition that has files or a verdict. It tells of what the template leaves out. */
+export async function allPartitions(context: Context, dataset: Dataset): Promise<Partition[]> {
+  const strays: string[] = [];
+  const partitions = await knownPartitions(context, dataset, ALL_TIME, (path) => strays.push(path));
+  if (strays.length > 0) {
+    complain(
+      `${dataset.name}: not checked, because they don't match ${dataset.partition}: ${listed(strays)}`,
+    );
+  }
+  return partitions;
+}
