@@ -1,4 +1,5 @@
 import type { MessageAttributeValue } from '@aws-sdk/client-sns';
+import { cut } from '../notify/text.js';
 import type { LakegateEvent } from '../oncall/event.js';
 
 const SUBJECT_LENGTH = 99;
@@ -43,8 +44,4 @@ export function fitted(event: LakegateEvent): LakegateEvent {
     if (entries < 1) break;
   }
   return candidate;
-}
-
-function cut(text: string, length: number): string {
-  return text.length <= length ? text : `${[...text].slice(0, length - 1).join('')}…`;
 }

@@ -14,7 +14,7 @@ import {
 import type { Construct } from 'constructs';
 import { METRIC_NAMESPACE, METRICS, STACK_DIMENSION } from '../aws/names.js';
 import type { Handler } from './handler.js';
-import { stackMetric } from './sweeper.js';
+import { stackMetric } from './stack-metric.js';
 import { Worker } from './worker.js';
 
 const HOUR = Duration.hours(1);

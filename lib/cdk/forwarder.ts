@@ -3,7 +3,7 @@ import { SqsSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import type { Construct } from 'constructs';
 import { VARIABLES } from '../aws/names.js';
 import type { Route } from '../config/routes.js';
-import { allow, grantReadSecret } from './lake-access.js';
+import { allow, grantReadSecret } from './policy.js';
 import type { Storage } from './storage.js';
 import { Worker, type WorkerProps } from './worker.js';
 

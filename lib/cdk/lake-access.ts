@@ -1,10 +1,11 @@
 import { Aws } from 'aws-cdk-lib';
-import { type IGrantable, type IRole, ManagedPolicy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import { type IGrantable, type IRole, ManagedPolicy, type PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { folderPrefix, foldersByBucket, isS3Uri, parseS3Uri, watchedLocations } from '../aws/s3-uri.js';
 import type { Config } from '../config/config.js';
 import { cover, warnOfWidening } from './folders.js';
 import { allowWildcards } from './nag.js';
+import { allow, bucketArn, grantReadSecret } from './policy.js';
 
 // A role takes ten managed policies of 6,144 characters: six for the lake, one for keys, two for Glue.
 const POLICY_CHARACTERS = 5_900;
@@ -14,6 +15,10 @@ const READER_CHARACTERS = 6_500;
 const LIST_STATEMENT_CHARACTERS = 190;
 const ARN_CHARACTERS = 28;
 const GLUE_ARN_CHARACTERS = 52;
+
+// The ends of names such as `table/sales/orders`, `database/sales` and a key's `…:key/1234abcd`.
+const TABLE_NAME = /(?<=\/[^/]+)\/[^/]+$/;
+const ALL_AFTER_KIND = /\/.*/;
 
 /** What the functions may do outside the stack, as policies that their roles share. */
 export class LakeAccess extends Construct {
@@ -109,40 +114,21 @@ export class LakeAccess extends Construct {
     return [...policies, new ManagedPolicy(this, 'Withdraw', { statements: [withdraw] })];
   }
 
-  /** The names or, if one policy can't hold them, a wildcard after each one's last or first slash. */
+  /** The names or, if one policy can't hold them, all tables of their databases, or else all of their kind. */
   private fitted(names: string[], warning: string, what: string): string[] {
-    const replacing = (end: RegExp): string[] => [...new Set(names.map((name) => name.replace(end, '/*')))];
+    const withWildcardFor = (end: RegExp): string[] => [
+      ...new Set(names.map((name) => name.replace(end, '/*'))),
+    ];
     const fits = (some: string[]): boolean =>
       some.reduce((sum, name) => sum + name.length + GLUE_ARN_CHARACTERS, 0) <= POLICY_CHARACTERS;
     const exact = [...new Set(names)];
     if (fits(exact)) return exact;
-    const byDatabase = replacing(/(?<=\/[^/]+)\/[^/]+$/);
-    const widened = fits(byDatabase) ? byDatabase : replacing(/\/.*/);
-    warnOfWidening(
-      this,
-      warning,
-      what,
-      widened.filter((name) => name.endsWith('*')),
-    );
+    const byDatabase = withWildcardFor(TABLE_NAME);
+    const widened = fits(byDatabase) ? byDatabase : withWildcardFor(ALL_AFTER_KIND);
+    const wildcards = widened.filter((name) => name.endsWith('*'));
+    warnOfWidening(this, warning, what, wildcards);
     return widened;
   }
-}
-
-/** Lets a role read a secret that the configuration names, by name or by ARN. */
-export function grantReadSecret(role: IRole, secret: string): void {
-  const arn = secret.startsWith('arn:')
-    ? secret
-    : `arn:${Aws.PARTITION}:secretsmanager:${Aws.REGION}:${Aws.ACCOUNT_ID}:secret:${secret}`;
-  // A secret's full ARN ends in six random characters.
-  role.addToPrincipalPolicy(allow(['secretsmanager:GetSecretValue'], [arn, `${arn}-??????`]));
-}
-
-export function allow(actions: string[], resources: string[]): PolicyStatement {
-  return new PolicyStatement({ actions, resources });
-}
-
-export function bucketArn(bucket: string): string {
-  return `arn:${Aws.PARTITION}:s3:::${bucket}`;
 }
 
 function listStatements(folders: string[]): PolicyStatement[] {

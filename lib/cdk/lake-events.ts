@@ -10,8 +10,8 @@ import { Construct } from 'constructs';
 import { folderPrefix, foldersByBucket, parseS3Uri, watchedLocations } from '../aws/s3-uri.js';
 import type { Config } from '../config/config.js';
 import { cover, warnOfWidening } from './folders.js';
-import { bucketArn } from './lake-access.js';
 import { exempt } from './nag.js';
+import { bucketArn } from './policy.js';
 
 // An event pattern holds 2,048 characters, of which the rest of ours takes up to 250.
 const PATTERN_CHARACTERS = 1_790;

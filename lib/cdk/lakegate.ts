@@ -16,9 +16,10 @@ import { makeDashboard } from './dashboard.js';
 import { deploymentProblems } from './deployable.js';
 import { Forwarder } from './forwarder.js';
 import { Handler, makeConfigLayer } from './handler.js';
-import { allow, LakeAccess } from './lake-access.js';
+import { LakeAccess } from './lake-access.js';
 import { LakeEvents } from './lake-events.js';
 import { addOutput } from './outputs.js';
+import { allow } from './policy.js';
 import { Storage } from './storage.js';
 import { Sweeper } from './sweeper.js';
 import { Topics } from './topics.js';
@@ -115,10 +116,9 @@ export class Lakegate extends Construct {
   grantGateRead(grantee: IGrantable): void {
     this.#storage.grantReadRecords(grantee);
     this.#access.grantList(grantee);
-    const stackArn = `arn:${Aws.PARTITION}:cloudformation:${Stack.of(this).region}:${Stack.of(this).account}:stack`;
-    grantee.grantPrincipal.addToPrincipalPolicy(
-      allow(['cloudformation:DescribeStacks'], [`${stackArn}/${Stack.of(this).stackName}/*`]),
-    );
+    const { region, account, stackName } = Stack.of(this);
+    const stackArn = `arn:${Aws.PARTITION}:cloudformation:${region}:${account}:stack/${stackName}/*`;
+    grantee.grantPrincipal.addToPrincipalPolicy(allow(['cloudformation:DescribeStacks'], [stackArn]));
   }
 }
 

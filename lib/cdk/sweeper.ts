@@ -1,11 +1,12 @@
-import { Aws, Duration } from 'aws-cdk-lib';
-import { ComparisonOperator, Metric, TreatMissingData } from 'aws-cdk-lib/aws-cloudwatch';
+import { Duration } from 'aws-cdk-lib';
+import { ComparisonOperator, TreatMissingData } from 'aws-cdk-lib/aws-cloudwatch';
 import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
 import type { Construct } from 'constructs';
 import { HEARTBEAT_MINUTES } from '../aws/heartbeat.js';
-import { METRIC_NAMESPACE, METRICS, STACK_DIMENSION } from '../aws/names.js';
+import { METRICS } from '../aws/names.js';
 import { Handler, type HandlerProps } from './handler.js';
+import { stackMetric } from './stack-metric.js';
 import type { Topics } from './topics.js';
 
 /** The function that runs every minute, and the alarms on lakegate as a whole. */
@@ -37,14 +38,4 @@ export class Sweeper extends Handler {
       alarmDescription: 'Some step of lakegate has kept failing for an hour. Runbook: "Problems".',
     });
   }
-}
-
-export function stackMetric(metricName: string, period: Duration, dimensions = {}): Metric {
-  return new Metric({
-    namespace: METRIC_NAMESPACE,
-    metricName,
-    dimensionsMap: { [STACK_DIMENSION]: Aws.STACK_NAME, ...dimensions },
-    statistic: 'Sum',
-    period,
-  });
 }

@@ -6,7 +6,7 @@ import { Key } from 'aws-cdk-lib/aws-kms';
 import { Topic } from 'aws-cdk-lib/aws-sns';
 import { EmailSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import { Construct } from 'constructs';
-import { allow } from './lake-access.js';
+import { allow } from './policy.js';
 
 const KEY_USE = ['kms:Decrypt', 'kms:GenerateDataKey*'];
 

@@ -8,7 +8,7 @@ import { QUEUE_VARIABLES, VARIABLES } from '../names.js';
 import { S3Objects } from '../objects.js';
 import { SqsQueues } from '../queue.js';
 import { DynamoState } from '../state.js';
-import { deployedConfig, variable } from './environment.js';
+import { clockOf, deployedConfig, variable } from './environment.js';
 import { CloudWatchTelemetry } from './telemetry.js';
 
 export type LambdaContext = Context & { telemetry: CloudWatchTelemetry };
@@ -19,10 +19,7 @@ let ports: Omit<LambdaContext, 'clock'> | undefined;
 export function contextFor(invocation: Invocation): LambdaContext {
   ports ??= connect();
   ports.telemetry.logger.addContext(invocation);
-  return {
-    ...ports,
-    clock: { now: () => Date.now(), timeLeft: () => invocation.getRemainingTimeInMillis() },
-  };
+  return { ...ports, clock: clockOf(invocation) };
 }
 
 function connect(): Omit<LambdaContext, 'clock'> {

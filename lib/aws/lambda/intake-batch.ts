@@ -1,7 +1,8 @@
 import type { SQSBatchResponse, SQSRecord } from 'aws-lambda';
 import pMap from 'p-map';
+import type { ObjectChange } from '../../flows/intake.js';
 import type { Telemetry } from '../../flows/ports.js';
-import { changesIn, type ObjectChange } from './s3-events.js';
+import { changesIn } from './s3-events.js';
 
 interface Message {
   id: string;

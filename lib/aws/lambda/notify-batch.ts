@@ -8,7 +8,7 @@ import { VARIABLES } from '../names.js';
 import { makeSqsClient } from '../queue.js';
 import { Secrets } from '../secrets.js';
 import { DynamoState } from '../state.js';
-import { deployedConfig, variable } from './environment.js';
+import { clockOf, deployedConfig, variable } from './environment.js';
 import { CloudWatchTelemetry } from './telemetry.js';
 
 const LONGEST_SPREAD_SECONDS = 120;
@@ -27,7 +27,7 @@ const ports = {
 /** Forwards each message, and names those that SQS must deliver again. */
 export async function forwardBatch(records: SQSRecord[], invocation: Invocation): Promise<SQSBatchResponse> {
   ports.telemetry.logger.addContext(invocation);
-  const clock = { now: () => Date.now(), timeLeft: () => invocation.getRemainingTimeInMillis() };
+  const clock = clockOf(invocation);
   const batchItemFailures: SQSBatchResponse['batchItemFailures'] = [];
   for (const record of records) {
     const wait = await forwardRecord({ ...ports, clock, deadLetter: () => deadLetter(record) }, record);

@@ -1,10 +1,6 @@
 import { z } from 'zod';
+import type { ObjectChange } from '../../flows/intake.js';
 import { formDecode } from '../s3-uri.js';
-
-export interface ObjectChange {
-  uri: string;
-  kind: 'created' | 'removed';
-}
 
 const place = z.object({ bucket: z.object({ name: z.string() }), object: z.object({ key: z.string() }) });
 
