@@ -46,6 +46,7 @@ export const STACK_DIMENSION = 'service';
 export const METRICS = {
   heartbeat: 'Heartbeat',
   problems: 'Problems',
+  pageWait: 'SecondsPageWaited',
   bytesRead: 'BytesRead',
   verdicts: 'Verdicts',
   unhealthy: 'Unhealthy',

@@ -1,13 +1,17 @@
 import { Duration } from 'aws-cdk-lib';
+import { TreatMissingData } from 'aws-cdk-lib/aws-cloudwatch';
 import { SqsSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import type { Construct } from 'constructs';
-import { VARIABLES } from '../aws/names.js';
+import { METRICS, VARIABLES } from '../aws/names.js';
 import type { Route } from '../config/routes.js';
 import { allow, grantReadSecret } from './policy.js';
+import { stackMetric } from './stack-metric.js';
 import type { Storage } from './storage.js';
 import { Worker, type WorkerProps } from './worker.js';
 
-export interface ForwarderProps extends Pick<WorkerProps, 'topics' | 'configLayer'> {
+const MAX_WAIT = Duration.minutes(15);
+
+interface ForwarderProps extends Pick<WorkerProps, 'topics' | 'configLayer'> {
   routes: Route[];
   storage: Storage;
 }
@@ -22,7 +26,7 @@ export class Forwarder extends Worker {
       timeout: Duration.minutes(1),
       memoryMb: 512,
       concurrency: 5,
-      maxWait: Duration.minutes(15),
+      maxWait: MAX_WAIT,
       // A wait is a delivery too. These outlast an outage of about twelve hours.
       deliveries: 500,
     });
@@ -37,5 +41,14 @@ export class Forwarder extends Worker {
     this.role.addToPrincipalPolicy(allow(['dynamodb:GetItem', 'dynamodb:PutItem'], [storage.table.tableArn]));
     this.role.addToPrincipalPolicy(allow(['sqs:SendMessage'], [this.deadLetters.queueArn]));
     for (const secret of new Set(routes.map((route) => route.secret))) grantReadSecret(this.role, secret);
+
+    // The queue's age can't show a route that is down: SQS leaves out messages it has delivered three times.
+    const waited = stackMetric(METRICS.pageWait, Duration.minutes(5)).with({ statistic: 'Maximum' });
+    shared.topics.addAlarm(this, 'UndeliveredPage', waited, {
+      threshold: MAX_WAIT.toSeconds(),
+      evaluationPeriods: 1,
+      treatMissingData: TreatMissingData.NOT_BREACHING,
+      alarmDescription: `Slack or PagerDuty has not taken a page for ${MAX_WAIT.toHumanString()}. Runbook: "Undelivered page".`,
+    });
   }
 }

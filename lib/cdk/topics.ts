@@ -1,5 +1,5 @@
 import { Aws, RemovalPolicy } from 'aws-cdk-lib';
-import type { Alarm, CreateAlarmOptions, Metric } from 'aws-cdk-lib/aws-cloudwatch';
+import { Alarm, type CreateAlarmOptions, type IMetric } from 'aws-cdk-lib/aws-cloudwatch';
 import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
 import { type IGrantable, PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Key } from 'aws-cdk-lib/aws-kms';
@@ -37,9 +37,9 @@ export class Topics extends Construct {
   }
 
   /** An alarm that tells both topics when it starts and when it ends. */
-  addAlarm(scope: Construct, name: string, metric: Metric, options: CreateAlarmOptions): Alarm {
+  addAlarm(scope: Construct, name: string, metric: IMetric, options: CreateAlarmOptions): Alarm {
     const alarmName = `${Aws.STACK_NAME}-${name}`;
-    const alarm = metric.createAlarm(scope, name, { ...options, alarmName });
+    const alarm = new Alarm(scope, name, { ...options, metric, alarmName });
     const actions = [new SnsAction(this.json), new SnsAction(this.text)];
     alarm.addAlarmAction(...actions);
     alarm.addOkAction(...actions);

@@ -9,10 +9,11 @@ import { type Attempt, type Sender, send } from './send.js';
 const LEASE = 90_000;
 const SHORT_WAIT = 5000;
 
-export interface Forwarder extends Sender, Pick<Context, 'state' | 'files' | 'clock' | 'telemetry'> {
+export interface Forwarder extends Sender, Pick<Context, 'state' | 'files' | 'clock'> {
   routes: Route[];
   /** Sets the message aside for a person. */
   deadLetter(): Promise<void>;
+  logError(message: string, error: unknown): void;
 }
 
 /** What one route has been told of one incident, or of one event outside any. */
@@ -61,7 +62,7 @@ export async function forward(
         (isClosing(event) && (await readReceipt(forwarder, route, event)));
       return isOwed ? await deliver(forwarder, route, event, messageId) : undefined;
     } catch (error) {
-      forwarder.telemetry.problem(`cannot forward ${event.id} to ${routeName(route)}`, error);
+      forwarder.logError(`cannot forward ${event.id} to ${routeName(route)}`, error);
       return SHORT_WAIT;
     }
   };
@@ -110,7 +111,7 @@ async function noteFailure(
   attempt: Exclude<Attempt, { kind: 'sent' }>,
 ): Promise<void> {
   const outcome = attempt.kind === 'refused' ? 'refused' : 'has not yet taken';
-  forwarder.telemetry.problem(`${routeName(route)} ${outcome} ${event.id}`, new Error(attempt.reason));
+  forwarder.logError(`${routeName(route)} ${outcome} ${event.id}`, new Error(attempt.reason));
   if (attempt.kind === 'refused') return forwarder.deadLetter();
   // Every message leaves the route alone meanwhile: that honours a 429, and spares the others a timeout.
   const until = forwarder.clock.now() + attempt.wait;

@@ -18,6 +18,9 @@ const eventSchema = z.looseObject({
   nextSteps: z.array(z.string()),
 });
 
+// These can wait for the morning: the sweep hands out such work again, and no live check is held up.
+const QUIET_ALARMS = /-((Intake|Check|Profile|Backfill|Replay)DeadLetters|(Backfill|Replay)QueueAge)$/;
+
 const alarmSchema = z.object({
   AlarmName: z.string(),
   AlarmDescription: z.string().nullish(),
@@ -31,7 +34,7 @@ const alarmSchema = z.object({
  * The event in a message of the topic, where an alarm on lakegate itself becomes an incident. Gives
  * undefined for what is no news, and throws for what is neither an event nor an alarm.
  */
-export function eventIn(body: string, stack: string | undefined): LakegateEvent | undefined {
+export function eventIn(body: string, stack: string): LakegateEvent | undefined {
   const message: unknown = JSON.parse(body);
   const alarm = alarmSchema.safeParse(message);
   return alarm.success
@@ -39,14 +42,12 @@ export function eventIn(body: string, stack: string | undefined): LakegateEvent 
     : (eventSchema.parse(message) as unknown as LakegateEvent);
 }
 
-function alarmEvent(
-  alarm: z.output<typeof alarmSchema>,
-  stack: string | undefined,
-): LakegateEvent | undefined {
+function alarmEvent(alarm: z.output<typeof alarmSchema>, stack: string): LakegateEvent | undefined {
   const { AlarmName: name, StateChangeTime: time } = alarm;
   const isOn = alarm.NewStateValue === 'ALARM';
   // Each new alarm reports its first OK.
   if (!isOn && alarm.OldStateValue !== 'ALARM') return undefined;
+  const pages = !QUIET_ALARMS.test(name);
   const description = alarm.AlarmDescription ?? alarm.NewStateReason;
   return {
     id: digestOf(name, time),
@@ -56,8 +57,8 @@ function alarmEvent(
     at: iso(time),
     dataset: null,
     partition: null,
-    page: isOn,
-    paged: true,
+    page: isOn && pages,
+    paged: pages,
     owner: null,
     status: isOn ? 'error' : 'pass',
     title: isOn ? `lakegate itself is in trouble: ${description}` : `Resolved: the alarm ${name} has ended`,

@@ -30,7 +30,7 @@ beforeEach(async () => {
     state: new MemoryState(),
     files: new MemoryFiles(),
     clock: { now: () => now, timeLeft: () => Infinity },
-    telemetry: { verdictRecorded: () => {}, problem: (_, error) => problems.push(String(error)) },
+    logError: (_, error) => problems.push(String(error)),
     deadLetter: async () => void deadLetters++,
   };
 });

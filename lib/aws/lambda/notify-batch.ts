@@ -1,6 +1,6 @@
 import { ChangeMessageVisibilityCommand, SendMessageCommand } from '@aws-sdk/client-sqs';
 import type { Context as Invocation, SQSBatchResponse, SQSRecord } from 'aws-lambda';
-import { type Forwarder, forward } from '../../notify/forward.js';
+import { forward } from '../../notify/forward.js';
 import { eventIn } from '../../notify/topic-message.js';
 import type { LakegateEvent } from '../../oncall/event.js';
 import { BucketFiles } from '../files.js';
@@ -15,38 +15,47 @@ const LONGEST_SPREAD_SECONDS = 120;
 
 const sqs = makeSqsClient();
 const stack = variable(VARIABLES.stack);
+const telemetry = new CloudWatchTelemetry(stack);
 const ports = {
   stack,
   routes: deployedConfig().notify,
   secrets: new Secrets(),
   state: new DynamoState(variable(VARIABLES.table)),
   files: new BucketFiles(variable(VARIABLES.bucket)),
-  telemetry: new CloudWatchTelemetry(stack),
+  logError,
 };
 
 /** Forwards each message, and names those that SQS must deliver again. */
 export async function forwardBatch(records: SQSRecord[], invocation: Invocation): Promise<SQSBatchResponse> {
-  ports.telemetry.logger.addContext(invocation);
+  telemetry.logger.addContext(invocation);
   const clock = clockOf(invocation);
   const batchItemFailures: SQSBatchResponse['batchItemFailures'] = [];
   for (const record of records) {
-    const wait = await forwardRecord({ ...ports, clock, deadLetter: () => deadLetter(record) }, record);
+    const event = await eventOrDeadLetter(record);
+    if (!event) continue;
+    const forwarder = { ...ports, clock, deadLetter: () => deadLetter(record) };
+    const wait = await forward(forwarder, event, record.messageId);
     if (wait === undefined) continue;
+    if (event.page) telemetry.pageWaited((clock.now() - Number(record.attributes.SentTimestamp)) / 1000);
     batchItemFailures.push({ itemIdentifier: record.messageId });
     await retryAfter(record, wait);
   }
   return { batchItemFailures };
 }
 
-async function forwardRecord(forwarder: Forwarder, record: SQSRecord): Promise<number | undefined> {
-  let event: LakegateEvent | undefined;
+// Not counted among the stack's problems, or an hour without Slack would page though only a warning waits.
+function logError(message: string, error: unknown): void {
+  telemetry.logger.error(message, { error });
+}
+
+async function eventOrDeadLetter(record: SQSRecord): Promise<LakegateEvent | undefined> {
   try {
-    event = eventIn(record.body, stack);
+    return eventIn(record.body, stack);
   } catch (error) {
-    forwarder.telemetry.problem(`cannot understand message ${record.messageId}`, error);
-    await forwarder.deadLetter();
+    logError(`cannot understand message ${record.messageId}`, error);
+    await deadLetter(record);
+    return undefined;
   }
-  return event && forward(forwarder, event, record.messageId);
 }
 
 async function deadLetter({ body }: SQSRecord): Promise<void> {
@@ -63,5 +72,5 @@ async function retryAfter(record: SQSRecord, wait: number): Promise<void> {
     ReceiptHandle: record.receiptHandle,
     VisibilityTimeout: Math.ceil(wait / 1000 + Math.random() * spread),
   });
-  await sqs.send(command).catch((error) => ports.telemetry.problem('cannot set the time of a retry', error));
+  await sqs.send(command).catch((error) => logError('cannot set the time of a retry', error));
 }

@@ -36,6 +36,10 @@ export class CloudWatchTelemetry implements Telemetry {
     this.metrics.addMetric(METRICS.problems, 'Count', 1).publishStoredMetrics();
   }
 
+  pageWaited(seconds: number): void {
+    this.metrics.addMetric(METRICS.pageWait, 'Seconds', seconds).publishStoredMetrics();
+  }
+
   heartbeat(): void {
     this.metrics.addMetric(METRICS.heartbeat, 'Count', 1).publishStoredMetrics();
   }
