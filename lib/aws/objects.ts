@@ -7,7 +7,7 @@ import {
 import pRetry from 'p-retry';
 import { AccessRefused, messageOf, ObjectChanged } from '../errors.js';
 import type { FolderListing, Objects, StoredObject } from '../flows/ports.js';
-import { codeOf } from './client.js';
+import { codeOf, setupMistakeIn } from './client.js';
 import { makeS3Client } from './s3-client.js';
 import { parseS3Uri } from './s3-uri.js';
 
@@ -84,7 +84,7 @@ export class S3Objects implements Objects {
         { Bucket: bucket, Prefix: key, Delimiter: delimiter },
       );
     } catch (error) {
-      throw refusalOf(error, 'list', prefix) ?? error;
+      throw refusalOf(error, 'list', prefix) ?? setupMistakeIn(error) ?? error;
     }
   }
 }

@@ -1,27 +1,32 @@
 import { GetSecretValueCommand, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
-import { LRUCache } from 'lru-cache';
 import { messageOf } from '../errors.js';
-import { CLIENT_SETTINGS } from './client.js';
+import { CLIENT_SETTINGS, setupMistakeIn } from './client.js';
 
-/** Secrets Manager, remembered for five minutes so that a rotation is soon picked up. */
+/** Secrets Manager. Nothing is remembered, so a secret that was mended or rotated works at once. */
 export class Secrets {
   private readonly client = new SecretsManagerClient(CLIENT_SETTINGS);
-  private readonly cache = new LRUCache<string, string>({ max: 100, ttl: 5 * 60_000 });
 
-  /** The text of a secret, given its name or ARN, without the line break that a paste leaves. */
+  /** The value of a secret, given its name or ARN, without the line break that a paste leaves. */
   async get(id: string): Promise<string> {
-    const text = this.cache.get(id) ?? (await this.fetch(id));
-    this.cache.set(id, text, { noUpdateTTL: true });
-    return text;
-  }
-
-  private async fetch(id: string): Promise<string> {
     try {
       const { SecretString } = await this.client.send(new GetSecretValueCommand({ SecretId: id }));
       if (!SecretString?.trim()) throw new Error('it holds no text');
-      return SecretString.trim();
+      return valueIn(SecretString.trim());
     } catch (error) {
-      throw new Error(`cannot read the secret ${id}: ${messageOf(error)}`, { cause: error });
+      const mistake = setupMistakeIn(error);
+      if (mistake) throw mistake;
+      const region = await this.client.config.region();
+      throw new Error(`cannot read the secret ${id} in ${region}: ${messageOf(error)}`, { cause: error });
     }
+  }
+}
+
+/** The console saves a secret as JSON pairs unless told otherwise, so a lone pair stands for its value. */
+function valueIn(secret: string): string {
+  try {
+    const [value, ...others] = Object.values(JSON.parse(secret));
+    return typeof value === 'string' && others.length === 0 ? value.trim() : secret;
+  } catch {
+    return secret;
   }
 }

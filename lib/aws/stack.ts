@@ -3,7 +3,7 @@ import { messageOf, UsageError } from '../errors.js';
 import type { Context } from '../flows/ports.js';
 import { SnsAnnouncer } from './announcer.js';
 import { GlueCatalog } from './catalog.js';
-import { CLIENT_SETTINGS, codeOf } from './client.js';
+import { CLIENT_SETTINGS, codeOf, setupMistakeIn } from './client.js';
 import { BucketFiles } from './files.js';
 import { OUTPUTS } from './names.js';
 import { DynamoState } from './state.js';
@@ -30,11 +30,11 @@ export async function connectStack(name: string): Promise<StackPorts> {
 
 export async function describeStack(name: string): Promise<DeployedStack> {
   const client = new CloudFormationClient({ ...CLIENT_SETTINGS, maxAttempts: 3 });
-  const region = await client.config.region().catch(() => {
-    throw new UsageError(`no AWS region is set; set AWS_REGION to the region of the stack "${name}"`);
+  const region = await client.config.region().catch((error) => {
+    throw setupMistakeIn(error) ?? error;
   });
   const { Stacks = [] } = await client.send(new DescribeStacksCommand({ StackName: name })).catch((error) => {
-    throw new UsageError(explain(error, name, region), { cause: error });
+    throw setupMistakeIn(error) ?? new UsageError(explain(error, name, region), { cause: error });
   });
   const outputs = (Stacks[0]?.Outputs ?? []).map(({ OutputKey = '', OutputValue = '' }): [string, string] => [
     OutputKey,
@@ -57,9 +57,6 @@ export function outputOf(stack: DeployedStack, output: keyof typeof OUTPUTS): st
 function explain(error: unknown, name: string, region: string): string {
   if (/does not exist/.test(messageOf(error))) {
     return `there is no stack "${name}" in ${region}; check the name, AWS_REGION and AWS_PROFILE`;
-  }
-  if (codeOf(error) === 'CredentialsProviderError') {
-    return `no AWS credentials were found for the stack "${name}": ${messageOf(error)}`;
   }
   return `cannot describe the stack "${name}" in ${region}: ${messageOf(error) || codeOf(error)}`;
 }

@@ -23,18 +23,15 @@ export type Attempt =
 export async function send(sender: Sender, route: Route, event: LakegateEvent): Promise<Attempt> {
   let secret: string;
   try {
-    secret = valueIn(await sender.secrets.get(route.secret));
+    secret = await sender.secrets.get(route.secret);
   } catch (error) {
     return { kind: 'later', reason: messageOf(error), wait: DEFAULT_WAIT };
   }
   if (route.service === 'slack') {
-    if (!isSafeEndpoint(secret))
-      return { kind: 'refused', reason: "its secret must hold the webhook's https URL" };
+    if (!isSafeEndpoint(secret)) return wrongSecret("the webhook's https URL");
     return post(secret, slackMessage(event), new URL(secret).pathname);
   }
-  if (!/^\w{32}$/.test(secret)) {
-    return { kind: 'refused', reason: 'its secret must hold an Events API v2 routing key of 32 characters' };
-  }
+  if (!/^\w{32}$/.test(secret)) return wrongSecret('an Events API v2 routing key of 32 characters');
   for (const body of pagerDutyEvents(event, sender.stack)) {
     const attempt = await post(route.endpoint, { routing_key: secret, ...body }, secret);
     if (attempt.kind !== 'sent') return attempt;
@@ -42,14 +39,11 @@ export async function send(sender: Sender, route: Route, event: LakegateEvent): 
   return { kind: 'sent' };
 }
 
-/** The console saves a secret as JSON pairs unless told otherwise, so a lone pair stands for its value. */
-function valueIn(secret: string): string {
-  try {
-    const [value, ...others] = Object.values(JSON.parse(secret));
-    return typeof value === 'string' && others.length === 0 ? value.trim() : secret;
-  } catch {
-    return secret;
-  }
+function wrongSecret(wanted: string): Attempt {
+  return {
+    kind: 'refused',
+    reason: `its secret must hold only ${wanted}, as plain text or as one JSON pair`,
+  };
 }
 
 async function post(url: string, body: object, secret: string): Promise<Attempt> {

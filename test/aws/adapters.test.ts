@@ -1,5 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { CreateQueueCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -7,6 +9,7 @@ import { BucketFiles } from '../../lib/aws/files.js';
 import { remoteLineageSink } from '../../lib/aws/lineage-sink.js';
 import { S3Objects } from '../../lib/aws/objects.js';
 import { SqsQueues } from '../../lib/aws/queue.js';
+import { Secrets } from '../../lib/aws/secrets.js';
 import { connectStack } from '../../lib/aws/stack.js';
 import { DynamoState } from '../../lib/aws/state.js';
 import { AccessRefused, ObjectChanged, UsageError } from '../../lib/errors.js';
@@ -180,6 +183,43 @@ describe('remoteLineageSink', () => {
     await expect(remoteLineageSink({ write }).write('', {})).rejects.toThrow(
       `answered ${status}: its reason`,
     );
+  });
+});
+
+it.each(['value', 'value\r\n', '\ufeffvalue', '{"key":"value"}', '{ "key": "value\\n" }\n'])(
+  'reads the secret %j as its value',
+  async (saved) => {
+    intercept(secretsManager(new Map([['name', saved]])));
+    expect(await new Secrets().get('name')).toBe('value');
+  },
+);
+
+describe.each([
+  ['AWS_REGION', /no AWS region is set; set AWS_REGION/],
+  ['AWS_ACCESS_KEY_ID', /no AWS credentials were found; log in/],
+])('a shell without %s', (variable, advice) => {
+  it.each([
+    ['a lake', () => new S3Objects().listFolder('s3://lake/t')],
+    ['a stack', () => connectStack('Lakegate')],
+    ['a secret', () => new Secrets().get('name')],
+  ])('is told what to do when it asks for %s', async (_, ask) => {
+    const before = process.env;
+    onTestFinished(() => {
+      process.env = before;
+    });
+    const absent = join(tmpdir(), crypto.randomUUID());
+    const { AWS_ENDPOINT_URL, AWS_EC2_METADATA_DISABLED, AWS_REGION } = before;
+    process.env = {
+      AWS_ENDPOINT_URL,
+      AWS_EC2_METADATA_DISABLED,
+      AWS_REGION,
+      AWS_ACCESS_KEY_ID: 'dummy',
+      AWS_SECRET_ACCESS_KEY: 'dummy',
+      AWS_CONFIG_FILE: absent,
+      AWS_SHARED_CREDENTIALS_FILE: absent,
+    };
+    delete process.env[variable];
+    await expect(ask()).rejects.toThrow(advice);
   });
 });
 

@@ -45,3 +45,11 @@ it('raises an alarm for a page that a route has not taken, and none for a warnin
   expect(metrics).toMatchObject([{ service: 'Lakegate', [MetricName]: 1200 }]);
   expect(Threshold).toBe(900);
 });
+
+it('uses a mended secret at once', async () => {
+  rig.secrets.set('hook', 'no URL');
+  await deliver(opened({ id: 'refused', incident: 'refused' }));
+  rig.secrets.set('hook', slack.webhook('mended'));
+  await deliver(opened({ id: 'taken', incident: 'taken' }));
+  expect(slack.textsIn('mended')).toHaveLength(1);
+});

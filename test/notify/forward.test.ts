@@ -133,9 +133,3 @@ describe('a failing route', () => {
     expect(problems.join()).not.toMatch(/xoxb|too short/);
   });
 });
-
-it('takes a secret that the console saved as one pair', async () => {
-  secrets.set('hook', JSON.stringify({ url: slack.webhook('data') }));
-  await deliver(opened());
-  expect(slack.messages).toHaveLength(1);
-});

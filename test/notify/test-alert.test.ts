@@ -39,7 +39,7 @@ it('tests each route from a laptop, and names what no route takes', async () => 
   const { code, stdout, stderr } = await workspace.run('test-alert');
   expect(stdout.trim().split('\n')).toEqual([
     'slack hook: delivered',
-    'slack absent: FAILED: cannot read the secret absent: not found',
+    'slack absent: FAILED: cannot read the secret absent in us-east-1: not found',
     'pagerduty key: delivered',
   ]);
   expect(stderr).toContain('no route takes the alerts of refunds');
