@@ -18,9 +18,12 @@ export interface DeployedStack {
 
 /** The ports of a deployed stack, reached with the caller's own credentials. */
 export async function connectStack(name: string): Promise<StackPorts> {
-  const stack = await describeStack(name);
+  return portsOf(await describeStack(name));
+}
+
+export function portsOf(stack: DeployedStack): StackPorts {
   return {
-    stack: name,
+    stack: stack.name,
     state: new DynamoState(outputOf(stack, 'table')),
     files: new BucketFiles(outputOf(stack, 'bucket')),
     announcer: new SnsAnnouncer(outputOf(stack, 'topic'), outputOf(stack, 'textTopic')),

@@ -4,6 +4,7 @@ import { Annotations } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
 import { foldersByBucket } from '../aws/s3-uri.js';
 import { UsageError } from '../errors.js';
+import { listed } from '../words.js';
 
 export interface Room {
   /** How many documents there may be, and the characters that each has for folders. */
@@ -37,10 +38,9 @@ export function cover(wanted: string[], room: Room): Cover {
 
 export function warnOfWidening(scope: Construct, id: string, what: string, widened: string[]): void {
   if (widened.length === 0) return;
-  const more = widened.length > 5 ? ` and ${widened.length - 5} more` : '';
   Annotations.of(scope).addWarningV2(
     `lakegate:${id}`,
-    `To stay within AWS's size limits, ${what} was widened to all of ${widened.slice(0, 5).join(', ')}${more}.`,
+    `To stay within AWS's size limits, ${what} was widened to all of ${listed(widened, 5)}.`,
   );
 }
 

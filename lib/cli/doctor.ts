@@ -1,28 +1,30 @@
-import { type Diagnosis, diagnose } from '../aws/diagnosis.js';
+import { type Diagnosis, diagnose } from '../aws/doctor/diagnosis.js';
 import { describeStack } from '../aws/stack.js';
-import type { Config } from '../config/config.js';
+import { UsageError } from '../errors.js';
+import { nowOf } from './flags.js';
+import type { SharedFlags } from './program.js';
+import { EXIT, print, printable, printJson } from './terminal.js';
 
-/** Prints what is right and wrong with a deployed stack, and returns the exit code. */
-export async function runDoctor(
-  stack: string,
-  config: Config,
-  options: { json: boolean; now: number },
-): Promise<number> {
-  const diagnoses = await diagnose(await describeStack(stack), config, options.now);
-  const lines = options.json ? diagnoses.map((diagnosis) => JSON.stringify(diagnosis)) : table(diagnoses);
-  process.stdout.write(`${lines.join('\n')}\n`);
+// It opens no session: that needs a finished sweep, and a stack without one is what doctor is for.
+export async function run(_words: string[], flags: SharedFlags): Promise<number> {
+  if (!flags.stack) throw new UsageError('doctor checks a deployed stack; give --stack NAME');
+  if (flags.config || flags.state) {
+    throw new UsageError('doctor checks a stack as it is deployed; leave out --config and --state');
+  }
+  const now = nowOf(flags) ?? Date.now();
+  const diagnoses = await diagnose(await describeStack(flags.stack), now);
+  if (flags.json) diagnoses.forEach(printJson);
+  else printLines(diagnoses);
 
   const statuses = diagnoses.map(({ status }) => status);
-  if (statuses.includes('fail')) return 1;
-  return statuses.includes('error') ? 2 : 0;
+  if (statuses.includes('fail')) return EXIT.bad;
+  return statuses.includes('error') ? EXIT.misuse : EXIT.good;
 }
 
-function table(diagnoses: Diagnosis[]): string[] {
+function printLines(diagnoses: Diagnosis[]): void {
   const width = Math.max(...diagnoses.map(({ subject }) => subject.length));
-  return diagnoses.map(({ status, check, subject, message }) =>
-    // A message may quote a key from the lake, which must not steer the terminal.
-    [status.padEnd(5), check.replace('_', ' ').padEnd(12), subject.padEnd(width), message]
-      .join('  ')
-      .replace(/\p{Cc}/gu, ' '),
-  );
+  for (const { status, check, subject, message } of diagnoses) {
+    const cells = [status.padEnd(5), check.replace('_', ' ').padEnd(12), subject.padEnd(width), message];
+    print(printable(cells.join('  ')));
+  }
 }

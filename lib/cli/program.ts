@@ -181,7 +181,7 @@ function defineExploring(program: Command): void {
     'doctor',
     'check that a deployed stack is wired up and alive',
     ['doctor --stack Lakegate'],
-    () => import('./doctor-command.js'),
+    () => import('./doctor.js'),
   );
 }
 

@@ -1,8 +1,8 @@
 import pMap from 'p-map';
-import type { Config } from '../config/config.js';
-import { messageOf } from '../errors.js';
-import type { Objects, StoredObject } from '../flows/ports.js';
-import { isDataFile } from '../partition/data-files.js';
+import type { Config } from '../../config/config.js';
+import { messageOf } from '../../errors.js';
+import type { Objects, StoredObject } from '../../flows/ports.js';
+import { isDataFile } from '../../partition/data-files.js';
 
 /** Sent to the check function, so that access is tried with its role and not the caller's. */
 export const PROBE_REQUEST = { probe: true };
