@@ -8,6 +8,8 @@ import { DEFAULT_CONFIG_FILE, loadConfigFile } from '../local/config-file.js';
 
 // Each bucket takes room in the queue's policy, and in the role that switches its events on.
 const MAX_BUCKETS = 30;
+// Each topic takes a statement in the queue's policy, which holds 20 and 8,192 characters.
+const MAX_TOPICS = 8;
 
 /** A `lakegate.yaml` as the construct's props. Whatever can't be deployed is refused with its line. */
 export function readConfigFile(file: string = DEFAULT_CONFIG_FILE): LakegateConfig {
@@ -41,6 +43,10 @@ export function deploymentProblems(config: Config): Problem[] {
   if (buckets.size > MAX_BUCKETS) {
     const message = `are in ${buckets.size} buckets, and one stack watches up to ${MAX_BUCKETS}; split them`;
     problems.push({ path: ['datasets'], message });
+  }
+  if (new Set(config.deployment.notificationTopics).size > MAX_TOPICS) {
+    const message = `one stack subscribes to up to ${MAX_TOPICS} topics; use EventBridge, or split the stack`;
+    problems.push({ path: ['deployment', 'notificationTopics'], message });
   }
   return problems;
 }

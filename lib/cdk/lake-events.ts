@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { Aws, Stack } from 'aws-cdk-lib';
+import { Aws, CfnResource, RemovalPolicy, Stack } from 'aws-cdk-lib';
 import { Rule } from 'aws-cdk-lib/aws-events';
 import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Bucket } from 'aws-cdk-lib/aws-s3';
@@ -65,7 +65,15 @@ export class LakeEvents extends Construct {
   }
 
   private enableEventBridge(bucket: string): void {
-    Bucket.fromBucketName(this, bucket, bucket).enableEventBridgeNotification();
+    const imported = Bucket.fromBucketName(this, bucket, bucket);
+    imported.enableEventBridgeNotification();
+    const resources = imported.node.findAll().filter(CfnResource.isCfnResource);
+    const notifications = resources.find(({ cfnResourceType }) => cfnResourceType.startsWith('Custom::'));
+    // S3 would try out the bucket's other destinations, and fail the deployment over a stale one.
+    notifications?.addPropertyOverride('SkipDestinationValidation', true);
+    // Deleting it changes nothing, but fails if the bucket is misspelt or gone, and that blocks the stack.
+    notifications?.applyRemovalPolicy(RemovalPolicy.RETAIN);
+
     const handlers = Stack.of(this).node.children.filter(({ node }) =>
       node.id.startsWith('BucketNotificationsHandler'),
     );

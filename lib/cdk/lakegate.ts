@@ -124,6 +124,11 @@ export class Lakegate extends Construct {
 
 function validated(gate: Lakegate, props: LakegateConfig): Config {
   const stack = Stack.of(gate);
+  if (stack.nested) {
+    throw new UsageError(
+      "Lakegate can't be in a nested stack, since the CLI finds it by the name of its stack",
+    );
+  }
   const isRival = (other: Construct): boolean =>
     other instanceof Lakegate && other !== gate && Stack.of(other) === stack;
   if (stack.node.findAll().some(isRival)) {

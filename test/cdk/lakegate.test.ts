@@ -1,7 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { App, Stack } from 'aws-cdk-lib';
+import { App, NestedStack, Stack } from 'aws-cdk-lib';
 import { Bucket } from 'aws-cdk-lib/aws-s3';
 import { AwsSolutionsChecks } from 'cdk-nag';
 import { afterAll, describe, expect, it } from 'vitest';
@@ -116,6 +116,15 @@ describe('a stack with every feature', () => {
     expect(hears('lake', 'sales/orders_old/a')).toBe(false);
   });
 
+  it('switches EventBridge on so that neither a stale destination nor a lost bucket blocks the stack', () => {
+    const switches = Object.values(template.Resources).filter(({ Type }) => Type.startsWith('Custom::'));
+    const harmless = {
+      DeletionPolicy: 'Retain',
+      Properties: { Managed: false, SkipDestinationValidation: true },
+    };
+    expect(switches).toMatchObject([harmless, harmless, harmless]);
+  });
+
   it('caps each queue, hides a message while its function may run, and keeps dead letters', () => {
     const mappings = deployment.resources('Lambda::EventSourceMapping');
     expect(mappings.map(({ ScalingConfig }) => ScalingConfig.MaximumConcurrency)).toEqual([5, 10, 20, 3, 2]);
@@ -196,6 +205,11 @@ describe('what cannot be deployed', () => {
     expect(() => new Lakegate(stack, 'Gate', { datasets: { a: { location } } })).toThrow(
       /write the name out/,
     );
+  });
+
+  it('includes a gate in a nested stack', () => {
+    const nested = new NestedStack(newStack(), 'Inner');
+    expect(() => new Lakegate(nested, 'Gate', { datasets: {} })).toThrow(/can't be in a nested stack/);
   });
 
   it('includes a second gate in one stack', () => {

@@ -17,6 +17,12 @@ function manyDatasets(count, locationOf) {
   };
 }
 
+const longestTopics = (count) =>
+  Array.from(
+    { length: count },
+    (_, index) => `arn:aws:sns:us-east-1:111122223333:${`${index}`.padEnd(256, 'x')}`,
+  );
+
 const longName = (index) => `bucket-${index % 30}-`.padEnd(63, 'x');
 
 describe.each([
@@ -26,7 +32,7 @@ describe.each([
     (index) => `s3://${longName(index)}/zone_${index % 7}/table_${index}`,
   ],
 ])('1,000 datasets in %s', (_, locationOf) => {
-  const config = manyDatasets(1000, locationOf);
+  const config = { ...manyDatasets(1000, locationOf), deployment: { notificationTopics: longestTopics(8) } };
   const { template, deployment, warnings, may } = inspect(config);
 
   it("stay within AWS's limits", () => {
@@ -87,6 +93,11 @@ it('widens nothing for 300 datasets', () => {
 
 it('refuses more buckets than a stack can watch', () => {
   expect(() => inspect(manyDatasets(31, (index) => `s3://lake-${index}/a`))).toThrow(/31 buckets.*up to 30/);
+});
+
+it("refuses more topics than the queue's policy holds", () => {
+  const deployment = { notificationTopics: longestTopics(9) };
+  expect(() => inspect({ datasets: {}, deployment })).toThrow(/notificationTopics: .*up to 8 topics/);
 });
 
 it('widens the deepest shared parent first, and no further than it must', () => {
