@@ -32,10 +32,15 @@ export function attributesOf(event: LakegateEvent): Record<string, MessageAttrib
   );
 }
 
+/** JSON without the two characters for which SQS refuses a message, and SNS would then drop it. */
+export function bodyOf(event: LakegateEvent): string {
+  return JSON.stringify(event).replaceAll('\ufffe', '\\ufffe').replaceAll('\uffff', '\\uffff');
+}
+
 /** The event itself or, if SNS would refuse its size, with long texts and lists cut until it fits. */
 export function fitted(event: LakegateEvent): LakegateEvent {
   let candidate = event;
-  for (let entries = 32; Buffer.byteLength(JSON.stringify(candidate)) > BODY_BYTES; entries /= 2) {
+  for (let entries = 32; Buffer.byteLength(bodyOf(candidate)) > BODY_BYTES; entries /= 2) {
     const shorten = (_: string, value: unknown): unknown => {
       if (typeof value === 'string') return cut(value, 1024);
       return Array.isArray(value) ? value.slice(0, entries) : value;

@@ -1,7 +1,7 @@
 // No emulator enforces SNS's rules, so they are tested here.
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { attributesOf, fitted, subjectOf } from '../../lib/aws/sns-message.js';
+import { attributesOf, bodyOf, fitted, subjectOf } from '../../lib/aws/sns-message.js';
 import { plainText } from '../../lib/oncall/event.js';
 
 const event = {
@@ -41,6 +41,12 @@ it('gives attributes to filter on, and none that is empty', () => {
     page: 'true',
     paged: 'false',
   });
+});
+
+it('writes any value from the data in characters that SQS takes', () => {
+  const odd = { ...event, lines: ['\ufffe', '\\\uffff', '\u0000', '\ud800', '😀'] };
+  expect(bodyOf(odd)).toMatch(/^[ -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]*$/u);
+  expect(JSON.parse(bodyOf(odd))).toEqual(odd);
 });
 
 it('leaves an ordinary event whole, and cuts a huge one to fit', () => {
