@@ -56,6 +56,7 @@ export async function forward(
   const wanted = routesFor(forwarder.routes, event).map(routeName);
   const tend = async (route: Route): Promise<number | undefined> => {
     try {
+      if (event.type === 'test') return await deliverTest(forwarder, route, event);
       // A dataset may change its owner, or be removed, while its page is open.
       const isOwed =
         wanted.includes(routeName(route)) ||
@@ -102,6 +103,15 @@ async function deliver(
   if (attempt.kind === 'refused') value.refusedMessage = messageId;
   await writeRecord(forwarder, key, leased, { value: { ...value, problem: attempt.reason } });
   return attempt.kind === 'later' ? attempt.wait : undefined;
+}
+
+/** A person waits for the answer, so there is one try, at once. */
+async function deliverTest(forwarder: Forwarder, route: Route, event: LakegateEvent): Promise<undefined> {
+  if (await readReceipt(forwarder, route, event)) return;
+  const attempt = await send(forwarder, route, event);
+  if (attempt.kind === 'refused') await forwarder.deadLetter();
+  const value: Receipt = attempt.kind === 'sent' ? { seq: 0 } : { problem: attempt.reason };
+  await writeRecord(forwarder, receiptKey(route, event), undefined, { value });
 }
 
 async function noteFailure(

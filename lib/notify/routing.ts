@@ -40,7 +40,6 @@ function servesEveryone(route: Route, routes: Route[]): boolean {
 
 export function routesFor(routes: Route[], event: LakegateEvent): Route[] {
   if (event.type === 'partition.passed') return [];
-  if (event.type === 'test') return distinctRoutes(routes);
   const serves = (route: Route): boolean =>
     event.dataset === null ? servesEveryone(route, routes) : servesOwner(route, routes, event.owner);
   return distinctRoutes(routes.filter((route) => isGraveEnough(route, event) && serves(route)));

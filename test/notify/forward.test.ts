@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { routesSchema } from '../../lib/config/routes.js';
 import { MemoryFiles, MemoryState } from '../../lib/local/memory.js';
-import { forward } from '../../lib/notify/forward.js';
+import { forward, readReceipt } from '../../lib/notify/forward.js';
 import { opened, resolved } from './events.js';
 import { startPagerDuty, startSlack } from './receivers.js';
 
@@ -131,5 +131,25 @@ describe('a failing route', () => {
     expect(await deliver(opened())).toBeUndefined();
     expect(problems.sort().join()).toMatch(/routing key of 32.*webhook's https URL/);
     expect(problems.join()).not.toMatch(/xoxb|too short/);
+  });
+});
+
+describe('a test alert', () => {
+  const test = opened({ type: 'test', incident: undefined, seq: undefined, page: false, owner: null });
+  const receipts = () => Promise.all(forwarder.routes.map((route) => readReceipt(forwarder, route, test)));
+
+  it('is tried once, and leaves its answer for the person who sent it', async () => {
+    secrets.delete('hook');
+    expect([await deliver(test), await deliver(test)]).toEqual([undefined, undefined]);
+    expect(await receipts()).toEqual([{ problem: 'no secret hook' }, { seq: 0 }]);
+    expect(pagerDuty.actions()).toEqual(['trigger', 'resolve']);
+  });
+
+  it('does not wait for a route that is resting', async () => {
+    slack.override = () => ({ status: 503 });
+    await deliver(opened());
+    slack.override = undefined;
+    await deliver(test);
+    expect(await receipts()).toEqual([{ seq: 0 }, { seq: 0 }]);
   });
 });
