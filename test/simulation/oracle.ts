@@ -3,7 +3,7 @@ import { readHistory } from '../../lib/flows/check/history.js';
 import { readVerdict, type VerdictRecord } from '../../lib/flows/records/verdicts.js';
 import { MAX_TRIES } from '../../lib/flows/task.js';
 import type { LakeObject } from './lake.js';
-import { FIRST_DAY, type Place, TODAY } from './setting.js';
+import { CALENDAR, type Place, placeOf, TODAY } from './setting.js';
 import type { World } from './world.js';
 
 function fingerprintOf(objects: LakeObject[]) {
@@ -66,9 +66,12 @@ function allowedStatuses(world: World, place: Place, objects: LakeObject[]) {
   const qualities = objects.flatMap(({ sample }) => sample?.quality ?? []);
   if (qualities.some((quality) => quality !== 'sound' && quality !== 'lacks-column')) return ['error'];
   // A first day that could not be read in time leaves the schema to be learned from any other.
-  const firstDay = { ...place, partition: `${place.series}dt=${FIRST_DAY}` };
+  const [firstDay, ...laterDays] = CALENDAR.filter((day) => day <= place.day).map((day) =>
+    placeOf(place.dataset, day, place.series),
+  );
   const [taught] = writesTo(world, firstDay);
-  const hadBaseline = taught?.record.metrics && taught.at <= writesTo(world, place)[0].at;
+  const laterWrites = laterDays.flatMap((later) => writesTo(world, later));
+  const hadBaseline = taught?.record.metrics && laterWrites.every(({ at }) => taught.at <= at);
   const isUniform = new Set(qualities).size === 1;
   if (!hadBaseline || !isUniform || writesTo(world, firstDay).some(({ record }) => !record.metrics))
     return ['pass', 'warn', 'fail'];
