@@ -9,6 +9,8 @@ import type { Topic } from './lessons.js';
 
 /** An undeclared category must hold this share for its absence to stop a partition. */
 const LEAST_SHARE = 0.05;
+/** Under this part of its usual share, a value is as good as gone. */
+const NEARLY_ABSENT = 0.2;
 /** "Always there" needs some partitions to stand on. */
 const FEWEST_PARTITIONS = 4;
 /** A column has few values as common as this, and each is a large loss, so its absence needs less surprise. */
@@ -43,9 +45,11 @@ export function judgeAbsentValues(bench: Bench, subject: ColumnMetrics, past: Co
   for (const [value] of past.at(-1)?.top ?? []) {
     if (subject.top.some(([other]) => other === value)) continue;
     if (past.some((column) => shareIn(column, value).value === 0)) continue;
-    const shares = past.map((column) => shareIn(column, value)).filter((reading) => reading.size > 0);
+    const shares = past.map((column) => shareIn(column, value));
     const usual = median(shares.map((reading) => reading.value));
-    if (usual < LEAST_SHARE || mostHidden > (usual * size) / 5) continue;
+    if (usual < LEAST_SHARE || mostHidden > NEARLY_ABSENT * usual * size) continue;
+    // A value that has faded out, as an old version does, is not missed.
+    if ((shares.at(-1)?.value ?? 0) < NEARLY_ABSENT * usual) continue;
     const excess =
       surpriseOfAbsence(shares, size) / (usual >= MAJOR_SHARE ? MAJOR_SURPRISE * needed : needed);
     if (excess > 1) missing.push({ value, usual, excess });
@@ -60,13 +64,13 @@ export function judgeAbsentValues(bench: Bench, subject: ColumnMetrics, past: Co
     part: '',
     value: 0,
     usual,
-    low: usual / 5,
+    low: NEARLY_ABSENT * usual,
     high: null,
     severity: 'fail',
     plain: false,
     early: past.length < ADAPTIVE_AFTER,
     excess: Math.max(...missing.map(({ excess }) => excess)),
-    message: `${named(subject.name)} ${listed(culprits.map(quoted))}, usually ${percent(usual)} of the rows, is ${absent}`,
+    message: `${named(subject.name)} ${listed(culprits.map(quoted))}, usually ${percent(usual)} of the rows, ${missing.length > 1 ? 'are' : 'is'} ${absent}`,
     culprits,
   };
   bench.sheet.alarms.push(alarm);

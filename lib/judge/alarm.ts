@@ -1,4 +1,5 @@
 import type { Limits } from './band.js';
+import type { CheckName } from './check-names.js';
 import type { Band } from './evidence.js';
 import type { Severity, Signal, Skipped } from './finding.js';
 import type { Topic } from './lessons.js';
@@ -21,10 +22,19 @@ export interface Alarm extends Topic, Limits {
 
 /** What the checks have found so far. */
 export class Sheet {
-  readonly alarms: Alarm[] = [];
+  alarms: Alarm[] = [];
   readonly bands: Band[] = [];
-  readonly skipped: Skipped[] = [];
+  private readonly skips = new Map<string, Skipped>();
   private readonly read = new Map<string | null, Set<string>>();
+
+  /** Notes a check that could not run, or by its signal all of one kind. */
+  skip(check: CheckName | Signal, column: string | null, reason: string): void {
+    this.skips.set(JSON.stringify([check, column]), { check, column, reason });
+  }
+
+  get skipped(): Skipped[] {
+    return [...this.skips.values()];
+  }
 
   markRead({ check, column }: Topic): void {
     this.read.set(column, (this.read.get(column) ?? new Set()).add(check));

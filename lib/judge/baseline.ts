@@ -75,7 +75,7 @@ export class Baseline {
   /** The checks of a column whose teachers may differ from those of its other checks. */
   checksSingledOut(column: string): Set<CheckName | null> {
     const topics = [...this.faults, ...this.restarts].filter((topic) => topic.column === column);
-    return new Set(topics.flatMap(({ check }) => [check, 'null_rate' as const]));
+    return new Set(topics.map(({ check }) => check));
   }
 
   restartsOf({ check, column }: Topic): Restart[] {

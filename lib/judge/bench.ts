@@ -40,6 +40,11 @@ export class Bench {
     return this.open.filter((fault) => sameTopic(fault, topic));
   }
 
+  /** The open faults of a column that may yet become normal. */
+  openShifts(column: string): Fault[] {
+    return this.open.filter((fault) => fault.column === column && !fault.plain && !fault.unread);
+  }
+
   run<Source>(gauge: Gauge<Source>, column: string | null, subject: Source, past: Source[]): void {
     const topic = { check: gauge.check, column };
     const part = gauge.part ?? '';
@@ -76,7 +81,7 @@ export class Bench {
       usual,
       low,
       high,
-      severity: fails ? 'fail' : 'warn',
+      severity: fails && !gauge.isHarmless?.(usual) ? 'fail' : 'warn',
       plain: gauge.isPlain(series, usual),
       early: isHeld ? held.early === true : healthy.length < ADAPTIVE_AFTER,
       excess: excessOf(value, limits, gauge.unit),

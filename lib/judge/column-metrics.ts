@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { quantile } from 'simple-statistics';
-import type { Period } from '../partition/period.js';
+import { DAY, type Period } from '../partition/period.js';
 import type {
   ColumnKind,
   ColumnStatistics,
@@ -41,8 +41,11 @@ export interface NumberMetrics {
   density?: number;
 }
 
+/** The stretch of time against which a column's times are measured. */
+export type Frame = Pick<Period, 'start' | 'end' | 'zone'>;
+
 export interface TimeMetrics {
-  /** One for each of PERCENTILES, in periods from the period's start: 0.5 is noon of a daily partition. */
+  /** One for each of PERCENTILES, in frames from the frame's start: 0.5 is noon of a daily partition. */
   ages: number[];
   /** Values at exactly 1970-01-01, which is what a zero becomes. */
   epoch: number;
@@ -97,10 +100,24 @@ export function columnMetricsOf(
     metrics.mostly = { ...column.mostly, example: column.mostly.example && abridged(column.mostly.example) };
   if (column.sensitive) metrics.sensitive = true;
   if (column.nans + column.infinities > 0) metrics.nans = column.nans + column.infinities;
-  if (numeric && isTime) metrics.time = timeMetricsOf(numeric, period);
+  if (numeric && isTime) metrics.time = timeMetricsOf(numeric, frameOf(kind, period));
   if (numeric && !isTime) metrics.number = numberMetricsOf(column, numeric);
   if (text) metrics.text = textMetricsOf(text);
   return metrics;
+}
+
+/** A date has neither hour nor zone, so it is measured against the period's whole days on the calendar. */
+export function frameOf(kind: ColumnKind, period: Period): Frame {
+  if (kind !== 'date') return period;
+  const start = Date.parse(period.date);
+  const days = Math.max(1, Math.round((period.end - period.start) / DAY));
+  return { start, end: start + days * DAY, zone: 'UTC' };
+}
+
+export function familyOf({ kind }: ColumnMetrics): 'number' | 'time' | 'text' | 'other' {
+  if (kind === 'integer' || kind === 'float' || kind === 'decimal') return 'number';
+  if (kind === 'date' || kind === 'timestamp') return 'time';
+  return kind === 'text' ? 'text' : 'other';
 }
 
 /** How many values are not null. */
@@ -128,13 +145,13 @@ function numberMetricsOf(column: ColumnStatistics, numeric: NumericStatistics): 
   return metrics;
 }
 
-// Percentiles of a large column are estimates, and fractional even where no value is.
+// Of many different values only those that repeat are listed, and those may be just the round ones.
 function fractionalShare({ frequent }: ColumnStatistics, percentiles: number[]): number {
-  const sample = frequent.length > 0 ? frequent.map(({ value }) => Number(value)) : percentiles;
+  const sample = [...new Set([...frequent.map(({ value }) => Number(value)), ...percentiles])];
   return compact(sample.filter((value) => Math.abs(value % 1) > 0).length / sample.length);
 }
 
-function timeMetricsOf({ percentiles, zeros }: NumericStatistics, { start, end }: Period): TimeMetrics {
+function timeMetricsOf({ percentiles, zeros }: NumericStatistics, { start, end }: Frame): TimeMetrics {
   // The extremes are left out: one stray row is not a percent of them.
   const inner = percentiles.slice(1, -1);
   return {

@@ -1,11 +1,15 @@
-import { DateTime } from 'luxon';
 import { judgeAbsentValues } from './absence.js';
-import type { Baseline } from './baseline.js';
 import type { Bench } from './bench.js';
 import type { CheckName } from './check-names.js';
-import { type ColumnMetrics, filled, quantileAt } from './column-metrics.js';
-import type { Observation } from './evidence.js';
-import { GARBLED_VALUES, holdsOnlyKnownValues, NEW_VALUES, TEXT_SHAPE } from './gauges/novelty.js';
+import { type ColumnMetrics, familyOf, filled, quantileAt } from './column-metrics.js';
+import { pastOf } from './column-past.js';
+import {
+  GARBLED_VALUES,
+  holdsOnlyKnownValues,
+  keepsItsValues,
+  NEW_VALUES,
+  TEXT_SHAPE,
+} from './gauges/novelty.js';
 import { ID_GAPS, NUMERIC_SHIFT, ROUNDING, SCALE_GAUGES } from './gauges/numbers.js';
 import { type ColumnGauge, RATE_GAUGES } from './gauges/rates.js';
 import { timeGauges } from './gauges/times.js';
@@ -13,124 +17,87 @@ import {
   DISTINCT_COUNT,
   DOMINANT_VALUE,
   DUPLICATE_KEYS,
+  FEWEST_VALUES,
   MEAN_LENGTH,
   SINGLE_VALUE,
   VALUE_MIX,
 } from './gauges/values.js';
-
-type Family = 'number' | 'time' | 'text' | 'other';
+import { followsCalendar, hasNoUsualShape } from './one-value.js';
 
 /** No part of a date but the year is larger than a day of the year. */
 const LARGEST_CALENDAR_NUMBER = 366;
-/** Until a week has passed, a column that changes weekly looks constant. */
-const WEEK = 7;
 
-export function familyOf({ kind }: ColumnMetrics): Family {
-  if (kind === 'integer' || kind === 'float' || kind === 'decimal') return 'number';
-  if (kind === 'date' || kind === 'timestamp') return 'time';
-  return kind === 'text' ? 'text' : 'other';
-}
-
-export function columnIn(
-  { metrics }: Observation,
-  name: string,
-  position: number,
-): ColumnMetrics | undefined {
-  const atPosition = metrics.columns[position];
-  return atPosition?.name === name ? atPosition : metrics.columns.find((column) => column.name === name);
-}
-
-/** Runs every check that suits the column. `position` only speeds up finding it in the history. */
+/** Runs every check that suits the column, and notes those that could not run. */
 export function judgeColumn(bench: Bench, column: ColumnMetrics, position: number): void {
   const { baseline, sheet } = bench;
-  const pastFor = pastOf(baseline, column, position);
-  const run = (gauges: ColumnGauge[]): void => {
-    for (const gauge of gauges) bench.run(gauge, column.name, column, pastFor(gauge.check));
-  };
-  const family = familyOf(column);
-  run(RATE_GAUGES);
-  if (family === 'text') run([TEXT_SHAPE]);
+  const { name } = column;
   const { rows, duplicates } = baseline.subject.metrics;
+  const family = familyOf(column);
+  const pastFor = pastOf(baseline, column, position);
+  const past = pastFor('new_values');
+  const run = (gauges: ColumnGauge[]): void => {
+    for (const gauge of gauges) {
+      bench.run(gauge, name, column, pastFor(gauge.check));
+      if (past.length > 0) noteIfUnread(bench, gauge, column);
+    }
+  };
+
+  if (past.length === 0 && filled(column) > 0 && baseline.history.length > 0) {
+    sheet.skip('distribution', name, 'no earlier healthy partition has values in this column');
+  }
+  run(RATE_GAUGES);
+  if (family === 'text' && !hasNoUsualShape(column, past)) run([TEXT_SHAPE]);
   // Whole rows that repeat have a check of their own.
   if (duplicates < (DUPLICATE_KEYS.least / 2) * rows) run([DUPLICATE_KEYS]);
   if (column.sensitive) {
-    run([DISTINCT_COUNT, MEAN_LENGTH]);
-    sheet.skipped.push(
-      ...checksOfValues(family).map((check) => ({ check, column: column.name, reason: CONCEALED })),
-    );
+    run(family === 'text' ? [DISTINCT_COUNT, MEAN_LENGTH] : [DISTINCT_COUNT]);
+    for (const check of checksOfValues(column)) {
+      sheet.skip(check, name, 'the column is sensitive, so its values are not profiled');
+    }
     return;
   }
-  if (family === 'time') run(timeGauges(baseline.subject.period));
-  else run([GARBLED_VALUES]);
+  run(family === 'time' ? timeGauges(column, baseline.subject.period) : [GARBLED_VALUES]);
 
-  if (followsCalendar(baseline, column, pastFor('new_values'))) {
-    const isLarge = column.number && quantileAt(column.number.quantiles, 100) > LARGEST_CALENDAR_NUMBER;
-    if (isLarge) run(SCALE_GAUGES);
+  if (followsCalendar(baseline, column, past)) {
+    if ([column, ...past.slice(-1)].some(isMeasure)) run(SCALE_GAUGES);
+    if (family !== 'time' && !holdsOnlyKnownValues(column, past)) {
+      sheet.skip('new_values', name, 'the column has one value a partition, which may be meant to change');
+    }
     return;
   }
   if (family === 'number') run([...SCALE_GAUGES, NUMERIC_SHIFT, ROUNDING, ID_GAPS]);
-  if (family === 'text' && !holdsOnlyKnownValues(column, pastFor('text_length'))) run([MEAN_LENGTH]);
+  if (family === 'text' && !isLengthOfMix(column, pastFor('text_length'))) run([MEAN_LENGTH]);
   run([DISTINCT_COUNT, DOMINANT_VALUE, SINGLE_VALUE, NEW_VALUES, VALUE_MIX]);
   judgeAbsentValues(bench, column, pastFor('absent_values'));
 }
 
-const CONCEALED = 'the column is sensitive, so its values are not profiled';
-
-function checksOfValues(family: Family): CheckName[] {
-  if (family === 'time') return ['time_range', 'epoch_rate'];
-  const ofValues: CheckName[] = [
-    'garbled_values',
-    'new_values',
-    'absent_values',
-    'dominant_value',
-    'value_mix',
-  ];
-  return family === 'number'
-    ? ['scale', 'numeric_shift', 'zero_rate', 'negative_rate', ...ofValues]
-    : ofValues;
+/** True for a number that can't be a part of a date. */
+function isMeasure({ number }: ColumnMetrics): boolean {
+  if (!number) return false;
+  return Boolean(number.fractional) || quantileAt(number.quantiles, 100) > LARGEST_CALENDAR_NUMBER;
 }
 
-/** The column's healthy past for each check. Most checks share one, so it is built once. */
-function pastOf(
-  baseline: Baseline,
+/** In a category whose values are whole, the average length moves only with their mix and with newcomers. */
+function isLengthOfMix(column: ColumnMetrics, past: ColumnMetrics[]): boolean {
+  return holdsOnlyKnownValues(column, past) || keepsItsValues(column, past);
+}
+
+function noteIfUnread(
+  { baseline, sheet }: Bench,
+  { check, lacking }: ColumnGauge,
   column: ColumnMetrics,
-  position: number,
-): (check: CheckName) => ColumnMetrics[] {
-  const { name } = column;
+): void {
+  if (lacking === undefined || filled(column) === 0 || sheet.wasRead({ check, column: column.name })) return;
+  if (baseline.subject.metrics.rows < FEWEST_VALUES) sheet.skip(check, null, 'too few rows');
+  // A flag has no size, length or variety to lose.
+  else if (column.distinct > 2 || filled(column) < FEWEST_VALUES) sheet.skip(check, column.name, lacking);
+}
+
+function checksOfValues(column: ColumnMetrics): CheckName[] {
   const family = familyOf(column);
-  const singledOut = baseline.checksSingledOut(name);
-  const cache = new Map<CheckName | 'shared', ColumnMetrics[]>();
-  return (check) => {
-    const key = singledOut.has(check) ? check : 'shared';
-    const past =
-      cache.get(key) ??
-      baseline
-        .likeTeachers({ check, column: name })
-        .map((observation) => columnIn(observation, name, position))
-        .filter((other) => other !== undefined)
-        // A guessed type says nothing while there is no value to guess from.
-        .filter((other) => familyOf(other) === family || filled(other) === 0 || filled(column) === 0);
-    cache.set(key, past);
-    return past;
-  };
-}
-
-/** A column with one value a partition, such as a month's name or a batch number, is meant to change. */
-function followsCalendar(baseline: Baseline, column: ColumnMetrics, past: ColumnMetrics[]): boolean {
-  const constants = past.filter(({ distinct }) => distinct === 1);
-  if (constants.length <= past.length / 2) return false;
-  const isYoung = past.length <= WEEK && baseline.subject.period.grain === 'day';
-  // A week's number may turn in the middle of a partition.
-  if (column.distinct > 2) return false;
-  const hasChanged = new Set(constants.map(({ top }) => top[0]?.[0])).size > 1;
-  const wasFaulty = baseline.openFaults().some((fault) => fault.column === column.name);
-  return hasChanged || (!wasFaulty && (isYoung || past.length === 1 || calendarTurns(baseline)));
-}
-
-/** True when the next larger unit of the calendar turned since the partition before, or does in this one. */
-function calendarTurns({ subject, history }: Baseline): boolean {
-  const { grain, zone, start, end } = subject.period;
-  const unit = ({ hour: 'day', day: 'month', month: 'quarter' } as const)[grain];
-  const before = DateTime.fromMillis(history.at(-1)?.period.start ?? start, { zone });
-  return !before.hasSame(DateTime.fromMillis(grain === 'month' ? start : end, { zone }), unit);
+  if (family === 'time') return ['time_range', 'epoch_rate'];
+  const ofAll: CheckName[] = ['garbled_values', 'new_values', 'absent_values', 'dominant_value', 'value_mix'];
+  if (family !== 'number') return ofAll;
+  const ofKind = column.kind === 'integer' ? 'id_gaps' : 'rounding';
+  return ['scale', 'numeric_shift', 'zero_rate', 'negative_rate', ofKind, ...ofAll];
 }

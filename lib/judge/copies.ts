@@ -1,5 +1,6 @@
 import { counted, percent } from '../words.js';
 import { type Reading, SHARE } from './band.js';
+import { ADAPTIVE_AFTER } from './baseline.js';
 import type { Bench } from './bench.js';
 import type { Measured } from './evidence.js';
 import { ALWAYS, each, type Gauge, readAll, shareOf } from './gauge.js';
@@ -61,7 +62,14 @@ export function judgeDuplicates(bench: Bench): void {
   bench.run(COPIES, null, metrics, past);
   // Among more rows, more are alike by chance, so a partition far larger than any before proves nothing.
   const hasTwins = past.some(({ duplicates, rows }) => duplicates > ESTIMATE_ERROR * rows);
-  if (hasTwins && past.every(({ rows }) => metrics.rows > 3 * rows)) return;
+  if (hasTwins && past.every(({ rows }) => metrics.rows > 3 * rows)) {
+    bench.sheet.skip(
+      'duplicate_rows',
+      null,
+      'rows usually repeat, and no earlier partition was nearly as large',
+    );
+    return;
+  }
   bench.run(DUPLICATES, null, metrics, past);
   // Where many rows are alike by chance, pairs follow the row count and tell nothing more.
   const hasGroups = past.some(({ duplicates, pairs }) => duplicates > 2 * pairs);
@@ -118,7 +126,7 @@ export function judgeRepeats(bench: Bench): void {
     high: 0,
     severity: 'fail',
     plain: true,
-    early: teachers.length < NEIGHBOURS,
+    early: teachers.length < ADAPTIVE_AFTER,
     excess: Infinity,
     message: `The same rows as ${original.partition}`,
   });

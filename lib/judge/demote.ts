@@ -16,6 +16,10 @@ export function applyCheckSettings<Found extends Target & Pick<Finding, 'severit
   });
 }
 
+export function isOff(target: Target, checks: CheckSetting[]): boolean {
+  return settingFor(target, checks, 'severity') === 'off';
+}
+
 export function sensitivityOf(target: Target, settings: JudgeSettings): Sensitivity {
   return settingFor(target, settings.checks, 'sensitivity') ?? settings.sensitivity;
 }

@@ -3,7 +3,7 @@ import { DAY } from '../partition/period.js';
 import { amount, comparedWith, named, percent } from '../words.js';
 import type { Baseline } from './baseline.js';
 import { compact } from './column-metrics.js';
-import { columnIn } from './columns.js';
+import { columnIn } from './column-past.js';
 import type { Observation } from './evidence.js';
 import type { Finding } from './finding.js';
 import { sameTopic, type Topic } from './lessons.js';

@@ -29,6 +29,10 @@ export interface Gauge<Source> {
   budget?: 'partition';
   /** The name under which its band is reported. */
   metric?: string;
+  /** Why the check is listed as skipped when this gauge has no reading. */
+  lacking?: string;
+  /** True where leaving this usual reading can only warn. */
+  isHarmless?(usual: number): boolean;
   /** `held` names the culprits of a fault that has outlasted the healthy history. */
   read(subject: Source, past: Source[], held?: string[]): Series | undefined;
   isPlain(series: Series, usual: number): boolean;

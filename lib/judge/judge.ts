@@ -3,11 +3,11 @@ import { ADAPTIVE_AFTER, Baseline } from './baseline.js';
 import { Bench } from './bench.js';
 import { judgeColumn } from './columns.js';
 import { judgeDuplicates, judgeRepeats } from './copies.js';
-import { applyCheckSettings } from './demote.js';
+import { applyCheckSettings, isOff } from './demote.js';
 import { judgeDrift } from './drift.js';
 import type { Evidence, Judgement } from './evidence.js';
 import { explain } from './explain.js';
-import { bySeverity, type Skipped, statusOf } from './finding.js';
+import { bySeverity, statusOf } from './finding.js';
 import type { Lessons } from './lessons.js';
 import { settle } from './persistence.js';
 import { judgeRewrite } from './rewrite.js';
@@ -24,6 +24,7 @@ export function judge(evidence: Evidence): Judgement {
   const { metrics } = evidence.subject;
   const { checks } = evidence.settings;
 
+  noteUnjudged(bench);
   const schema = judgeSchema({ ...evidence, history: baseline.history });
   judgeVolume(bench);
   judgeDuplicates(bench);
@@ -31,10 +32,12 @@ export function judge(evidence: Evidence): Judgement {
   const segmentNotes = metrics.rows > 0 ? judgeSegments(bench) : [];
   for (const [position, column] of metrics.columns.entries()) judgeColumn(bench, column, position);
   const flawNotes = judgeTextFlaws(bench);
+  // A check that is off must not keep its column from teaching the others.
+  sheet.alarms = sheet.alarms.filter((alarm) => !isOff(alarm, checks));
   const { alarms, faults, restarts } = settle(bench);
   const drift = judgeDrift(baseline);
 
-  // Settings apply before explaining, so that a check that is off hides no other as its symptom.
+  // Settings apply before explaining, so that a demoted check hides no other as its symptom.
   const demoted = applyCheckSettings(alarms, checks);
   const before = applyCheckSettings([...schema.findings, ...judgeRewrite(evidence)], checks);
   const after = applyCheckSettings([...drift.findings, ...segmentNotes, ...flawNotes], checks);
@@ -44,7 +47,7 @@ export function judge(evidence: Evidence): Judgement {
   const findings = [...before, ...explain(demoted, metrics), ...after].sort(bySeverity);
   return {
     findings,
-    skipped: [...unprofiled(evidence), ...unlearned(baseline), ...sheet.skipped],
+    skipped: sheet.skipped,
     baseline: learned.length >= ADAPTIVE_AFTER ? 'adaptive' : 'learning',
     lessons: withoutEmpty({
       faults,
@@ -57,18 +60,14 @@ export function judge(evidence: Evidence): Judgement {
   };
 }
 
-function unprofiled({ subject }: Evidence): Skipped[] {
-  return subject.metrics.skippedColumns.map(({ name, reason }) => ({
-    check: 'distribution',
-    column: name,
-    reason,
-  }));
-}
-
-function unlearned({ history }: Baseline): Skipped[] {
-  if (history.length > 0) return [];
-  const reason = 'no earlier partition to compare with';
-  return ['row_count', 'schema', 'distribution'].map((check) => ({ check, column: null, reason }));
+function noteUnjudged({ baseline, sheet }: Bench): void {
+  for (const { name, reason } of baseline.subject.metrics.skippedColumns) {
+    sheet.skip('distribution', name, reason);
+  }
+  if (baseline.history.length > 0) return;
+  for (const signal of ['volume', 'schema', 'distribution'] as const) {
+    sheet.skip(signal, null, 'no earlier partition to compare with');
+  }
 }
 
 function warnedTopics(alarms: Alarm[]): Lessons['warned'] {

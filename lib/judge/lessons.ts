@@ -25,6 +25,8 @@ export interface Fault extends Topic {
   /** How many partitions in a row have failed this way, and when the first of them began. */
   run: number;
   since: number;
+  /** Plain breakage, or what comes of it. */
+  plain?: true;
   /** A person ruled one partition of the run an incident. */
   confirmed?: true;
   /** It was raised against a short history, which may not have seen all that is normal. */

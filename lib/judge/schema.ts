@@ -141,12 +141,12 @@ function successorOf(
   inItsPlace: SchemaColumn | undefined,
 ): SchemaColumn | undefined {
   const letters = ({ name }: SchemaColumn): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  const isPartOf = (part: SchemaColumn, whole: SchemaColumn): boolean =>
+    letters(part) !== '' && letters(whole).includes(letters(part));
   const sameType = added.filter(({ type }) => type === gone.type);
   return (
     added.find((column) => letters(column) === letters(gone)) ??
-    sameType.find(
-      (column) => letters(column).includes(letters(gone)) || letters(gone).includes(letters(column)),
-    ) ??
+    sameType.find((column) => isPartOf(column, gone) || isPartOf(gone, column)) ??
     sameType.find((column) => column === inItsPlace)
   );
 }

@@ -52,7 +52,7 @@ export function judgeSegments(bench: Bench): Finding[] {
     sheet.markRead({ check: 'segment_nulls', column });
     if (capped) {
       const reason = `more values than the ${values.length} that are tracked; the others are not checked, nor whether any is gone or new`;
-      sheet.skipped.push({ check: 'segment_rows', column, reason });
+      sheet.skip('segment_rows', column, reason);
       return [];
     }
     judgeVanished(bench, segment, rowsPast);

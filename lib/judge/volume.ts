@@ -7,7 +7,8 @@ import { ADAPTIVE_AFTER, type Baseline } from './baseline.js';
 import type { Bench } from './bench.js';
 import type { Observation } from './evidence.js';
 import type { Severity } from './finding.js';
-import type { Restart, Topic } from './lessons.js';
+import type { Fault, Restart, Topic } from './lessons.js';
+import { PEAK, peaksBefore } from './peaks.js';
 import { GROSS_UNSEEN, unseenBand, type Volume, type VolumeBand, volumeBand } from './volume-band.js';
 
 export const ROW_COUNT: Topic = { check: 'row_count', column: null };
@@ -17,8 +18,6 @@ const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Satur
 const MODERATE_FACTOR = 4;
 /** While learning, this share of the fewest rows yet seen is worth a warning. */
 const EARLY_WARNING_SHARE = 0.6;
-/** A month's turn counts as a peak from this many times its neighbours, and may vary by as much. */
-const PEAK = 1.4;
 /** Below this many rows, none at all is an ordinary accident. */
 const FEW_ROWS = 8;
 
@@ -26,7 +25,7 @@ export function judgeVolume(bench: Bench): void {
   const { baseline, sheet } = bench;
   const { rows } = baseline.subject.metrics;
   const teachers = likePeriods(baseline);
-  const held = teachers.length < ADAPTIVE_AFTER ? bench.openFaults(ROW_COUNT)[0] : undefined;
+  const held = heldFault(bench, teachers);
   const isHeld =
     held !== undefined && isOutside(rows, held) && baseline.settings.volumeTolerance === undefined;
   const width = baseline.width(ROW_COUNT);
@@ -35,6 +34,9 @@ export function judgeVolume(bench: Bench): void {
     : bandOf(baseline, teachers, width);
   const high = Number.isFinite(band.high) ? band.high : null;
   sheet.markRead(ROW_COUNT);
+  if (teachers.length === 0 && !isHeld && baseline.history.length > 0) {
+    sheet.skip('row_count', null, 'no earlier healthy partition to compare with');
+  }
   sheet.bands.push({ metric: 'row_count', column: null, value: rows, low: band.low, high });
 
   const severity = severityOf(baseline, teachers, band, width);
@@ -57,7 +59,15 @@ export function judgeVolume(bench: Bench): void {
   sheet.alarms.push(baseline.subject.holiday ? onHoliday(alarm, baseline) : alarm);
 }
 
-/** True when the rows are back where they were before the last shift that became normal by itself. */
+/** A fault that is still open, whose band holds while there is too little healthy history for a new one. */
+function heldFault(bench: Bench, teachers: Observation[]): Fault | undefined {
+  const { grain, hour } = bench.baseline.subject.period;
+  // The band of the hour before says less than any partition of this hour.
+  const knowsThisHour = grain === 'hour' && teachers.some(({ period }) => period.hour === hour);
+  return teachers.length < ADAPTIVE_AFTER && !knowsThisHour ? bench.openFaults(ROW_COUNT)[0] : undefined;
+}
+
+/** The last shift that became normal by itself, if the rows are back where they were before it. */
 export function undoesShift(baseline: Baseline): Restart | undefined {
   const shift = baseline.restartsOf(ROW_COUNT).at(-1);
   if (shift?.heldUntil === undefined || shift.factor === undefined) return undefined;
@@ -101,7 +111,7 @@ function bandOf(baseline: Baseline, teachers: Observation[], width: number): Vol
   const band = isSeen
     ? volumeBand(volumes, slotOf(period), width)
     : unseenBand(volumes, width, !isLikeDaysSeen(period, teachers));
-  const peaks = peaksAtThisTurn(baseline);
+  const peaks = peaksBefore(baseline);
   const peak = peaks.length >= 2 ? median(peaks) : 1;
 
   const tolerance = baseline.settings.volumeTolerance;
@@ -130,7 +140,7 @@ function severityOf(
   const { rows } = baseline.subject.metrics;
   if (baseline.settings.volumeTolerance !== undefined) return isOutside(rows, band) ? 'fail' : undefined;
   if (isOutside(rows, band)) {
-    const [precedent, ...others] = peaksAtThisTurn(baseline);
+    const [precedent, ...others] = peaksBefore(baseline);
     const recurs = precedent !== undefined && others.length === 0 && rows > band.high;
     return recurs && rows <= band.usual * precedent * PEAK ? 'warn' : 'fail';
   }
@@ -142,29 +152,6 @@ function severityOf(
       : undefined;
   }
   return isOutside(rows, bandOf(baseline, teachers, width * WARNING_WIDTH)) ? 'warn' : undefined;
-}
-
-/** The place of a period in the larger calendar, where peaks recur: a month's turn, or a month of the year. */
-function turnOf({ grain, date, hour }: Period): string | undefined {
-  if (grain === 'month') return date.slice(5, 7);
-  if (date.endsWith('-01')) return `first ${hour}`;
-  const [year = 0, month = 0, day] = date.split('-').map(Number);
-  return new Date(Date.UTC(year, month, 0)).getUTCDate() === day ? `last ${hour}` : undefined;
-}
-
-/** How many times the usual each earlier period at this place in the calendar was, where that was a peak. */
-function peaksAtThisTurn({ subject, history }: Baseline): number[] {
-  const turn = turnOf(subject.period);
-  if (turn === undefined) return [];
-  const sameHour = history.filter(({ period }) => period.hour === subject.period.hour);
-  return sameHour.flatMap(({ period, metrics, lessons, ruling }, index) => {
-    if (turnOf(period) !== turn || ruling === 'incident' || ruling === 'one-off') return [];
-    if (lessons.faults?.some(({ check }) => check === 'duplicate_rows' || check === 'repeated_rows'))
-      return [];
-    const neighbours = sameHour.slice(Math.max(0, index - 4), index + 5).map((other) => other.metrics.rows);
-    const usual = lessons.faults?.find(({ check }) => check === 'row_count')?.usual || median(neighbours);
-    return usual > 0 && metrics.rows / usual >= Math.sqrt(PEAK) ? [metrics.rows / usual] : [];
-  });
 }
 
 // A holiday may be as quiet or as busy as it likes, short of an outage that no earlier holiday had.

@@ -2,6 +2,7 @@ import {
   type ColumnMetrics,
   compact,
   filled,
+  frameOf,
   MOST_CATEGORIES,
   PERCENTILES,
 } from '../judge/column-metrics.js';
@@ -67,8 +68,9 @@ function measuresOf(column: ColumnMetrics, mean: number | undefined): Values {
   };
 }
 
-function distributionOf(column: ColumnMetrics, { start, end }: Period): Curve | Mix | undefined {
+function distributionOf(column: ColumnMetrics, period: Period): Curve | Mix | undefined {
   const { number, time, top, distinct } = column;
+  const { start, end } = frameOf(column.kind, period);
   if (time) return curveOf('times', time.ages, end - start);
   const isCategory = distinct <= MOST_CATEGORIES && top.length === distinct;
   if (number && !isCategory) return curveOf('numbers', number.quantiles, 1);

@@ -3,7 +3,7 @@ import type { Context } from '../flows/ports.js';
 import { readStats, type StatsDetail } from '../flows/records/stats.js';
 import { type VerdictRecord, verdictOf } from '../flows/records/verdicts.js';
 import { filled } from '../judge/column-metrics.js';
-import type { Metrics } from '../judge/metrics.js';
+import { isSensitive, type Metrics } from '../judge/metrics.js';
 import { commandLine } from '../oncall/command-line.js';
 import type { Verdict } from '../oncall/verdict.js';
 import { HOUR, type Period } from '../partition/period.js';
@@ -58,18 +58,22 @@ function versionOf(
         bands: bands.filter((band) => band.column === column.name),
         mean: means.get(column.name),
       };
-      const isSensitive = isCovered(column.name, dataset.sensitive) || column.sensitive === true;
-      return columnDetail(column, extras, period, isSensitive);
+      const isHidden = isCovered(column.name, dataset.sensitive) || column.sensitive === true;
+      return columnDetail(column, extras, period, isHidden);
     }),
     segments: metrics.segments.filter(({ column }) => !(isExposed && isCovered(column, dataset.sensitive))),
   };
 }
 
-/** True when stored metrics hold values of a column that has since been marked sensitive. */
+/** True when what is stored may hold values of a column that has since been marked sensitive. */
 function exposes(dataset: Dataset, metrics: Metrics | undefined): boolean {
-  return (metrics?.columns ?? []).some(
-    (column) => isCovered(column.name, dataset.sensitive) && filled(column) > 0 && !column.sensitive,
-  );
+  if (!metrics) return false;
+  // Where a segment column holds only nulls, or is gone, findings still name the values that it lacks.
+  const told = [
+    ...metrics.columns.filter((column) => filled(column) > 0).map(({ name }) => name),
+    ...metrics.segments.map(({ column }) => column),
+  ];
+  return told.some((name) => isCovered(name, dataset.sensitive) && !isSensitive(metrics, name));
 }
 
 // A finding on one column may quote another, as a segment or a file's folder, so most must go.

@@ -37,12 +37,12 @@ describe('in a feed of unsteady size', () => {
   test.each([
     [
       'time_range at',
-      /last `at` is at \S+ 16:\d\d.*end missing/,
+      /last `at` is \S+ 16:\d\d.*end missing/,
       (period) => day(period).filter((row) => hourOf(row, period) < 17),
     ],
     [
       'time_range at',
-      /first `at` is at \S+ 12:\d\d.*start missing/,
+      /first `at` is \S+ 12:\d\d.*start missing/,
       (period) => day(period).filter((row) => hourOf(row, period) > 12),
     ],
     ['rounding total', /only whole numbers/, each(({ total }) => ({ total: Math.round(total) }))],

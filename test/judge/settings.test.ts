@@ -107,7 +107,7 @@ test('metrics of another version are relearned, not compared', async () => {
   const history = evidence.history.map((old) => ({ ...old, metrics: { version: 0 } }));
   const relearned = judge({ ...evidence, history });
   expect(relearned).toMatchObject({ baseline: 'learning', findings: [] });
-  expect(relearned.skipped.map(({ check }) => check)).toEqual(['row_count', 'schema', 'distribution']);
+  expect(relearned.skipped.map(({ check }) => check)).toEqual(['volume', 'schema', 'distribution']);
 });
 
 test('the history read is bounded, and holds the same local hour across a clock change', () => {

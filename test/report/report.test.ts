@@ -73,6 +73,17 @@ test('withholds stored values of a column that has since been marked sensitive',
   expect(shownIn(await reportOf(workspace))).toEqual([]);
 });
 
+test('withholds the values that a newly sensitive segment column had lost', async () => {
+  const settings = { ...ORDERS, segments: ['country_code'] };
+  const workspace = new Workspace({ datasets: { orders: settings } });
+  const rows = (day: number) =>
+    orders(day).map((row) => ({ ...row, country_code: day < 7 ? 'private' : null }));
+  for (let day = 1; day <= 7; day++) workspace.writeDay('orders', day, rows(day));
+  expect((await workspace.at(NOW, 'check')).stdout).toContain('private');
+  workspace.configure({ datasets: { orders: { ...settings, sensitive: ['country_code'] } } });
+  expect((await reportOf(workspace)).text).not.toContain('private');
+});
+
 test('reports a dataset with no verdict yet, and creates no state', async () => {
   const workspace = new Workspace({ datasets: { orders: ORDERS } });
   const { json } = await workspace.at(NOW, 'report', '--out', 'report.html');

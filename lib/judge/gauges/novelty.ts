@@ -14,7 +14,15 @@ const FILLING = 7;
 const PLACEHOLDER =
   /^\W*$|^\W*(n\/?a|nan|nil|none|null|undefined|unknown|missing|default|error|tbd)\W*$|^-1$|^-?9{3,}$/i;
 
-type TallyOf = (column: ColumnMetrics) => Tally;
+/** What is looked at in a column, and what its counts are shares of. */
+interface Aspect {
+  tallyOf(column: ColumnMetrics): Tally;
+  sizeOf(column: ColumnMetrics): number;
+}
+
+const VALUES: Aspect = { tallyOf: ({ time, top }) => (time ? [] : top), sizeOf: ({ count }) => count };
+/** Nulls are left out, or a sparse column that fills up would seem to be written anew. */
+const SHAPES: Aspect = { tallyOf: ({ text }) => text?.shapes ?? [], sizeOf: filled };
 
 /** What some partitions have held. */
 class Vocabulary {
@@ -25,24 +33,26 @@ class Vocabulary {
   /** The share that a value could have had in the last partition without being listed. */
   unlisted = 0;
 
-  constructor(private readonly tallyOf: TallyOf) {}
+  constructor(private readonly aspect: Aspect) {}
 
   learn(column: ColumnMetrics): this {
-    const tally = this.tallyOf(column);
+    const tally = this.aspect.tallyOf(column);
+    const size = this.aspect.sizeOf(column);
     for (const [value, count] of tally) {
       const known = this.shares.get(value);
       if (known === undefined && !this.spellings.has(folded(value))) this.spellings.set(folded(value), value);
-      if (count / column.count > (known ?? 0)) this.shares.set(value, count / column.count);
+      this.shares.set(value, Math.max(known ?? 0, count / size));
     }
     const last = tally.at(-1)?.[1];
-    if (last !== undefined) this.unlisted = Math.min(last, filled(column) - total(tally)) / column.count;
+    if (last !== undefined) this.unlisted = Math.min(last, filled(column) - total(tally)) / size;
     return this;
   }
 
   strangersIn(column: ColumnMetrics): Tally {
-    return this.tallyOf(column).filter(
-      ([value, count]) => count > 1 && count / column.count > SURGE * (this.shares.get(value) ?? 0),
-    );
+    const size = this.aspect.sizeOf(column);
+    return this.aspect
+      .tallyOf(column)
+      .filter(([value, count]) => count > 1 && count / size > SURGE * (this.shares.get(value) ?? 0));
   }
 
   isRespelling(value: string): boolean {
@@ -56,14 +66,15 @@ function folded(value: string): string {
 
 /** The share of values that no healthy partition before held, and the same for each of those. */
 function novelty(
-  tallyOf: TallyOf,
+  aspect: Aspect,
   counts: (value: string, share: number, known: Vocabulary) => boolean = ALWAYS,
 ): ColumnGauge['read'] {
+  const { tallyOf, sizeOf } = aspect;
   const strangers = (column: ColumnMetrics, known: Vocabulary): Tally =>
-    known.strangersIn(column).filter(([value, count]) => counts(value, count / column.count, known));
+    known.strangersIn(column).filter(([value, count]) => counts(value, count / sizeOf(column), known));
 
   const healthyOf = (past: ColumnMetrics[]): Reading[] => {
-    const known = new Vocabulary(tallyOf);
+    const known = new Vocabulary(aspect);
     const readings: Reading[] = [];
     for (const [index, column] of past.entries()) {
       const size = column.count;
@@ -77,7 +88,7 @@ function novelty(
 
   const newIn = (subject: ColumnMetrics, past: ColumnMetrics[]): Tally => {
     const vocabularyOf = (columns: ColumnMetrics[]): Vocabulary =>
-      columns.reduce((known, column) => known.learn(column), new Vocabulary(tallyOf));
+      columns.reduce((known, column) => known.learn(column), new Vocabulary(aspect));
     // The last few partitions usually hold every value, which spares reading the rest.
     const isFamiliar = vocabularyOf(past.slice(-FILLING)).strangersIn(subject).length === 0;
     return isFamiliar ? [] : strangers(subject, vocabularyOf(past));
@@ -106,7 +117,14 @@ export function holdsOnlyKnownValues({ top, distinct }: ColumnMetrics, past: Col
   return top.length === distinct && top.every(([value]) => isKnown(value));
 }
 
-const newShapes = novelty((column) => column.text?.shapes ?? []);
+/** True for a category that still has every value of the partition before. */
+export function keepsItsValues({ top, distinct }: ColumnMetrics, past: ColumnMetrics[]): boolean {
+  const last = past.at(-1);
+  if (!last || top.length !== distinct || last.top.length !== last.distinct) return false;
+  return last.top.every(([value]) => top.some(([other]) => other === value));
+}
+
+const newShapes = novelty(SHAPES);
 
 export const TEXT_SHAPE: ColumnGauge = {
   check: 'text_shape',
@@ -120,7 +138,7 @@ export const TEXT_SHAPE: ColumnGauge = {
   },
   isPlain: ALWAYS,
   tell: (series, _, { name }) =>
-    `${percent(series.value)} of ${named(name)} is written in a new way, with the shape ${culpritsOf(series)}`,
+    `${percent(series.value)} of ${named(name)} is written in a new way, with the shape ${culpritsOf(series)} (9 stands for digits, A and a for letters)`,
 };
 
 /** Placeholders, and known values in another case or with stray spaces, are never mere newcomers. */
@@ -130,10 +148,7 @@ export const GARBLED_VALUES: ColumnGauge = {
   watch: 'rise',
   least: 0.05,
   leastEarly: 0.15,
-  read: novelty(
-    (column) => column.top,
-    (value, _, known) => PLACEHOLDER.test(value) || known.isRespelling(value),
-  ),
+  read: novelty(VALUES, (value, _, known) => PLACEHOLDER.test(value) || known.isRespelling(value)),
   isPlain: ALWAYS,
   tell: (series, _, { name }) =>
     `${percent(series.value)} of ${named(name)} is ${culpritsOf(series)}: a placeholder, or a known value misspelt?`,
@@ -145,10 +160,7 @@ export const NEW_VALUES: ColumnGauge = {
   watch: 'rise',
   least: 0.1,
   leastEarly: 0.5,
-  read: novelty(
-    (column) => (column.time ? [] : column.top),
-    (_, share, known) => share > PAST_THE_LIST * known.unlisted,
-  ),
+  read: novelty(VALUES, (_, share, known) => share > PAST_THE_LIST * known.unlisted),
   isPlain: NEVER,
   tell: (series, _, { name }) =>
     `${percent(series.value)} of ${named(name)} holds values that are new or were rare: ${culpritsOf(series)}`,

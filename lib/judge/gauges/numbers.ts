@@ -62,7 +62,11 @@ function scale(percentile: Percentile, label: string, least: number, leastEarly:
 
 /** The tails show a fault in a part of the rows. They are noisier than the median, so must move further. */
 export const SCALE_GAUGES: ColumnGauge[] = [
-  { ...scale(50, 'median', 1.6, 8), metric: 'median_size' },
+  {
+    ...scale(50, 'median', 1.6, 8),
+    metric: 'median_size',
+    lacking: 'too few values that are not zero, here or before',
+  },
   { ...scale(75, '75th percentile', 2.5, 12), watch: 'rise' },
   { ...scale(90, '90th percentile', 3, 15), watch: 'rise' },
   { ...scale(95, '95th percentile', 5, 30), watch: 'rise' },

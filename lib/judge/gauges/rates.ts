@@ -59,6 +59,10 @@ const NULLS_FILLED: ColumnGauge = {
   least: 0.2,
   leastEarly: undefined,
   isPlain: NEVER,
+  // A column that comes into use is like a new one.
+  isHarmless: (usual) => usual === 1,
+  tell: ({ value }, usual, { name }) =>
+    `Nulls in ${named(name)} have fallen to ${percent(value)}, from the usual ${percent(usual)}: newly filled, or a default in their place?`,
 };
 
 const zeros = rate('zero_rate', 'zero', SOMETIMES_MEANT, (column) =>

@@ -2,7 +2,14 @@ import { DateTime } from 'luxon';
 import type { Period } from '../../partition/period.js';
 import { named, percent } from '../../words.js';
 import { AGE, DISTANCE, SHARE } from '../band.js';
-import { type ColumnMetrics, filled, PERCENTILES, type Percentile, quantileAt } from '../column-metrics.js';
+import {
+  type ColumnMetrics,
+  filled,
+  frameOf,
+  PERCENTILES,
+  type Percentile,
+  quantileAt,
+} from '../column-metrics.js';
 import { each, NEVER, type Series } from '../gauge.js';
 import { type Curve, percentileSeries } from './curve.js';
 import { againstUsual, type ColumnGauge } from './rates.js';
@@ -27,6 +34,10 @@ function agesOf(column: ColumnMetrics): Curve | undefined {
   return column.time && { quantiles: column.time.ages, size: filled(column) };
 }
 
+const outside = each(
+  (column: ColumnMetrics) => column.time && { value: column.time.outside, size: filled(column) },
+);
+
 const OUTSIDE_PERIOD: ColumnGauge = {
   check: 'time_range',
   part: 'outside',
@@ -34,12 +45,8 @@ const OUTSIDE_PERIOD: ColumnGauge = {
   watch: 'rise',
   least: 0.05,
   leastEarly: 0.3,
-  read: (subject, past) => {
-    const read = each(
-      (column: ColumnMetrics) => column.time && { value: column.time.outside, size: filled(column) },
-    );
-    return read(subject, past);
-  },
+  // One partition can't show whether a column's one time is the period's own, or the start of its week.
+  read: (subject, past) => (past.length === 1 && subject.distinct === 1 ? undefined : outside(subject, past)),
   isPlain: NEVER,
   tell: ({ value }, usual, { name }) =>
     `${percent(value)} of ${named(name)} is outside the partition's period, ${againstUsual(usual)}`,
@@ -67,11 +74,19 @@ function edgeSeries(subject: ColumnMetrics, past: ColumnMetrics[], edge: Edge): 
 }
 
 /** Times are judged by their age against the period, so that they may move with the calendar. */
-export function timeGauges(period: Period): ColumnGauge[] {
+export function timeGauges({ kind }: ColumnMetrics, period: Period): ColumnGauge[] {
+  const { start, end, zone } = frameOf(kind, period);
   const clock = (age: number): string => {
-    const time = DateTime.fromMillis(period.start + age * (period.end - period.start), { zone: period.zone });
-    return time.isValid ? time.toFormat('yyyy-MM-dd HH:mm') : 'a time beyond the calendar';
+    const time = DateTime.fromMillis(start + age * (end - start), { zone });
+    if (!time.isValid) return 'beyond the calendar';
+    // An age is rounded, and may end just before its date's midnight.
+    return kind === 'date'
+      ? time.plus({ hours: 12 }).toFormat('yyyy-MM-dd')
+      : time.toFormat('yyyy-MM-dd HH:mm');
   };
+  const inZone = zone === 'UTC' ? '' : ` (${zone})`;
+  const against = (value: number, usual: number): string =>
+    `${clock(value)}${inZone}, where about ${clock(usual)} was expected`;
   const age = (percentile: Percentile, label: string, least: number): ColumnGauge => ({
     check: 'time_range',
     part: `p${percentile}`,
@@ -85,8 +100,7 @@ export function timeGauges(period: Period): ColumnGauge[] {
       return { ...series, noise: { below: SCATTERED_STEPS, above: SCATTERED_STEPS } };
     },
     isPlain: ({ value }, usual) => Math.abs(value - usual) > PLAIN_PERIODS && Math.abs(usual) < PLAIN_PERIODS,
-    tell: ({ value }, usual, { name }) =>
-      `${label} of ${named(name)} is before ${clock(value)}; that is usually so at ${clock(usual)}`,
+    tell: ({ value }, usual, { name }) => `The ${label} of ${named(name)} is ${against(value, usual)}`,
   });
   const edge = (part: Edge): ColumnGauge => ({
     check: 'time_range',
@@ -98,9 +112,9 @@ export function timeGauges(period: Period): ColumnGauge[] {
     read: (subject, past) => edgeSeries(subject, past, part),
     isPlain: NEVER,
     tell: ({ value }, usual, { name }) =>
-      `The ${part} ${named(name)} is at ${clock(value)}; that is usually at ${clock(usual)}: ` +
+      `The ${part} ${named(name)} is ${against(value, usual)}: ` +
       (part === 'first' ? 'is the start missing?' : 'is the end missing?'),
   });
-  const ages = [age(50, 'Half', 0.2), age(5, '5%', 0.3), age(95, '95%', 0.2)];
+  const ages = [age(50, 'median', 0.2), age(5, '5th percentile', 0.3), age(95, '95th percentile', 0.2)];
   return [OUTSIDE_PERIOD, ...ages, edge('first'), edge('last')];
 }

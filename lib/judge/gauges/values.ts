@@ -8,7 +8,7 @@ import { againstUsual, type ColumnGauge } from './rates.js';
 /** The share distance that chance stays under, times the root of the sample's size. */
 const MIX_BY_CHANCE = 4;
 /** Fewer values than this say nothing of lengths or variety. */
-const FEWEST_VALUES = 20;
+export const FEWEST_VALUES = 20;
 /** A column with fewer different values may have only one by chance. */
 const FEWEST_IN_A_VARIETY = 5;
 
@@ -88,6 +88,7 @@ export const VALUE_MIX: ColumnGauge = {
 export const MEAN_LENGTH: ColumnGauge = {
   check: 'text_length',
   metric: 'mean_length',
+  lacking: 'too few values',
   unit: RATIO,
   watch: 'both',
   least: Math.log(1.4),
@@ -106,6 +107,7 @@ export const MEAN_LENGTH: ColumnGauge = {
 export const DISTINCT_COUNT: ColumnGauge = {
   check: 'distinct_count',
   metric: 'distinct_count',
+  lacking: 'too few values',
   unit: RATIO,
   watch: 'fall',
   least: Math.log(3),

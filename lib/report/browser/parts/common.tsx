@@ -150,7 +150,17 @@ export function DatasetList({ datasets, date }: { datasets: DatasetSummary[]; da
   );
 }
 
-/** A finding's text, with the names that it quotes in backticks set as code. */
+/** A value in double quotes, whose backticks are its own, or a name in backticks. */
+const QUOTATION = /("(?:[^"\\]|\\.)*"|`[^`]+`)/;
+
+/** A finding's text, with the names that it quotes set as code. */
 export function Message({ text = '' }: { text: string | undefined }): VNode {
-  return <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? <code>{part}</code> : part))}</>;
+  const isName = (part: string, index: number): boolean => index % 2 === 1 && part.startsWith('`');
+  return (
+    <>
+      {text
+        .split(QUOTATION)
+        .map((part, index) => (isName(part, index) ? <code>{part.slice(1, -1)}</code> : part))}
+    </>
+  );
 }
