@@ -105,11 +105,10 @@ async function deliver(
   return attempt.kind === 'later' ? attempt.wait : undefined;
 }
 
-/** A person waits for the answer, so there is one try, at once. */
+/** A person waits for the answer, so there is one try, at once, and a failure raises no alarm. */
 async function deliverTest(forwarder: Forwarder, route: Route, event: LakegateEvent): Promise<undefined> {
   if (await readReceipt(forwarder, route, event)) return;
   const attempt = await send(forwarder, route, event);
-  if (attempt.kind === 'refused') await forwarder.deadLetter();
   const value: Receipt = attempt.kind === 'sent' ? { seq: 0 } : { problem: attempt.reason };
   await writeRecord(forwarder, receiptKey(route, event), undefined, { value });
 }

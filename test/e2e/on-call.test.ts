@@ -1,6 +1,7 @@
 // From a broken file in S3 to one page in PagerDuty, through the built bundles.
 import { PublishCommand } from '@aws-sdk/client-sns';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { opened } from '../notify/events.js';
 import { startPagerDuty, startSlack } from '../notify/receivers.js';
 import { receive } from '../rig/poller.js';
 import { Rig } from '../rig/rig.js';
@@ -159,6 +160,7 @@ describe('one root with 20 descendants', { timeout: 300_000 }, () => {
     slack.override = () => ({ status: 410, body: 'channel_is_archived' });
     const before = slack.requests;
     const { code, json } = await testAlert();
+    await publish(opened({ type: 'warning.raised', incident: undefined, page: false, paged: false }));
     await rig.settle();
 
     expect(code).toBe(1);
@@ -166,9 +168,9 @@ describe('one root with 20 descendants', { timeout: 300_000 }, () => {
       delivered: false,
       problem: expect.stringContaining('channel_is_archived'),
     });
-    expect(slack.requests - before).toBe(1);
+    expect(slack.requests - before).toBe(2);
     const letters = await receive(rig.sqs, rig.deployment.outputs.LakegateDeadLettersNotify);
-    expect(letters.map(({ Body }) => JSON.parse(Body).type)).toEqual(['test']);
+    expect(letters.map(({ Body }) => JSON.parse(Body).type)).toEqual(['warning.raised']);
     expect(JSON.stringify(rig.functions.Notify.log)).not.toMatch(/services\/T0|PPPP|GGGG/);
   });
 });

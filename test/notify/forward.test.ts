@@ -145,6 +145,13 @@ describe('a test alert', () => {
     expect(pagerDuty.actions()).toEqual(['trigger', 'resolve']);
   });
 
+  it('is no dead letter when it is refused', async () => {
+    secrets.set('hook', 'no URL');
+    await deliver(test);
+    expect(await receipts()).toEqual([{ problem: expect.stringContaining('https URL') }, { seq: 0 }]);
+    expect(deadLetters).toBe(0);
+  });
+
   it('does not wait for a route that is resting', async () => {
     slack.override = () => ({ status: 503 });
     await deliver(opened());
