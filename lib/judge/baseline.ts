@@ -10,6 +10,9 @@ export const ADAPTIVE_AFTER = 14;
 /** A moderate shift that holds for this many periods is the new normal. */
 export const PERIODS_TO_ADOPT = 5;
 
+/** This many partitions of one size show a table of fixed rows, such as a day's totals, and no sample. */
+export const FEWEST_TO_BE_FIXED = 5;
+
 /** The chance of a false alarm that one partition's checks share between them. */
 const FALSE_ALARM_BUDGET = 0.005;
 const CHECKS_A_COLUMN = 10;

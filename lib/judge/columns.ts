@@ -60,7 +60,7 @@ export function judgeColumn(bench: Bench, column: ColumnMetrics, position: numbe
 
   if (followsCalendar(baseline, column, past)) {
     if ([column, ...past.slice(-1)].some(isMeasure)) run(SCALE_GAUGES);
-    if (family !== 'time' && !holdsOnlyKnownValues(column, past)) {
+    else if (family !== 'time' && !holdsOnlyKnownValues(column, past)) {
       sheet.skip('new_values', name, 'the column has one value a partition, which may be meant to change');
     }
     return;

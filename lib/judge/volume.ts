@@ -3,7 +3,7 @@ import type { Period } from '../partition/period.js';
 import { comparedWith, counted, whole } from '../words.js';
 import type { Alarm } from './alarm.js';
 import { factorBetween, isOutside, WARNING_WIDTH } from './band.js';
-import { ADAPTIVE_AFTER, type Baseline } from './baseline.js';
+import { ADAPTIVE_AFTER, type Baseline, FEWEST_TO_BE_FIXED } from './baseline.js';
 import type { Bench } from './bench.js';
 import type { Observation } from './evidence.js';
 import type { Severity } from './finding.js';
@@ -54,7 +54,7 @@ export function judgeVolume(bench: Bench): void {
     plain: !(factor <= MODERATE_FACTOR),
     early: isHeld ? held.early === true : teachers.length < ADAPTIVE_AFTER,
     excess: 1,
-    message: tell(rows, band, baseline.subject.period),
+    message: tell(rows, band, baseline.subject.period) + unseenWeekend(baseline.subject.period, teachers),
   };
   sheet.alarms.push(baseline.subject.holiday ? onHoliday(alarm, baseline) : alarm);
 }
@@ -122,13 +122,16 @@ function bandOf(baseline: Baseline, teachers: Observation[], width: number): Vol
       high: band.usual * peak * (1 + tolerance),
     };
   }
-  const zeros = teachers.filter(({ metrics }) => metrics.rows === 0);
-  const isZeroUsual =
-    zeros.some((other) => slotOf(other.period) === slotOf(period)) ||
-    zeros.length >= 2 ||
-    band.usual < FEW_ROWS;
-  const low = isZeroUsual && (band.low < 1 || !band.weekly) ? 0 : Math.max(1, band.low);
+  const low =
+    mayBeEmpty(period, teachers, band) && (band.low < 1 || !band.weekly) ? 0 : Math.max(1, band.low);
   return { ...band, low, high: peak > 1 ? Math.max(band.high, band.usual * PEAK) * peak : band.high };
+}
+
+function mayBeEmpty(period: Period, teachers: Observation[], { usual }: VolumeBand): boolean {
+  const empty = teachers.filter(({ metrics }) => metrics.rows === 0);
+  if (empty.length >= 2 || empty.some((other) => slotOf(other.period) === slotOf(period))) return true;
+  const sizes = new Set(teachers.map(({ metrics }) => metrics.rows));
+  return usual < FEW_ROWS && (sizes.size > 1 || teachers.length < FEWEST_TO_BE_FIXED);
 }
 
 function severityOf(
@@ -172,4 +175,10 @@ function tell(rows: number, { usual, weekly }: VolumeBand, { grain, weekday, hou
   return rows === 0
     ? `No rows, against ${expected}`
     : `${counted(rows, 'row')}, ${comparedWith(rows, usual)} ${expected}`;
+}
+
+function unseenWeekend({ grain, weekday }: Period, teachers: Observation[]): string {
+  const isKnown = teachers.length === 0 || teachers.some(({ period }) => period.weekday === weekday);
+  if (grain === 'month' || weekday <= 5 || isKnown) return '';
+  return ` (no healthy ${WEEKDAYS[weekday - 1]} has been seen yet)`;
 }

@@ -72,3 +72,11 @@ test('a date that stays for a week passes when the series begins on it', async (
   const weekOf = (day) => `2026-01-0${day < 7 ? 1 : 8}`;
   await trained(9, (_, day) => [csv(sales(30, () => ({ week: weekOf(day) })))]);
 });
+
+test('a drop on the first weekend says that none has been seen', async () => {
+  const { sales } = shop(8);
+  const land = await trained(2, () => sales(200));
+  expect((await land(sales(5))).messages).toEqual([
+    '5 rows, 98% below the usual 200 (no healthy Saturday has been seen yet)',
+  ]);
+});

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { judge } from '../../lib/judge/judge.js';
 import { parquet, series, shop, trained } from './series.js';
 
 const checksOf = (list) => list.map(({ check, column }) => `${check} ${column ?? ''}`.trim());
@@ -94,6 +95,18 @@ test.each([100, 0.01])('a table of one row a day fails at %d times its usual tot
   const totals = (scale = 1) => [{ users: BigInt(Math.round(scale * (900 + 200 * random.uniform()))) }];
   const land = await trained(16, () => totals());
   expect((await land(totals(factor))).failed).toEqual(['scale users']);
+});
+
+test('a table of one row a day fails on a null, and on no row', async () => {
+  const totals = (_, day) => [{ users: BigInt(900 + day), note: `day ${day}` }];
+  const land = await trained(16, totals);
+  const { evidence, failed } = await land([
+    parquet([{ users: null, note: 'day 16' }], { users: { type: 'INT64' } }),
+  ]);
+  expect(failed).toEqual(['null_rate users']);
+  const metrics = { ...evidence.subject.metrics, rows: 0, columns: [] };
+  const { findings } = judge({ ...evidence, subject: { ...evidence.subject, metrics } });
+  expect(findings).toMatchObject([{ message: 'No rows, against the usual 1', severity: 'fail' }]);
 });
 
 describe('what could not be judged is listed as skipped', () => {

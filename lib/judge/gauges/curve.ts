@@ -1,5 +1,5 @@
 import type { Reading, Tolerance, Unit } from '../band.js';
-import { ADAPTIVE_AFTER } from '../baseline.js';
+import { ADAPTIVE_AFTER, FEWEST_TO_BE_FIXED } from '../baseline.js';
 import { PERCENTILES, type Percentile, quantileAt } from '../column-metrics.js';
 import { readAll, type Series, typicalSize } from '../gauge.js';
 
@@ -11,7 +11,6 @@ export interface Curve {
 
 /** A percentile with fewer values than this beyond it is one row's accident. */
 const FEWEST_BEYOND = 4;
-const FEWEST_TO_BE_FIXED = 5;
 /** Standard errors by which a percentile's rank may stray in a small partition. */
 const RANK_ERRORS = 4.5;
 /** Up to this many times smaller than usual, a partition is no noisier than its history shows. */
@@ -25,7 +24,6 @@ export function percentileSeries(
   unit: Unit,
 ): Series | undefined {
   const beyond = Math.min(percentile, 100 - percentile) / 100;
-  // A table of a few totals has the same rows every time, so they are no sample and its median no accident.
   const isFixed = past.length >= FEWEST_TO_BE_FIXED && past.every((curve) => curve?.size === subject?.size);
   const fewest = isFixed && percentile === 50 ? 0 : FEWEST_BEYOND;
   const read = (curve: Curve | undefined): Reading | undefined =>

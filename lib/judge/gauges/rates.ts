@@ -1,5 +1,5 @@
 import { named, percent } from '../../words.js';
-import { type Reading, SHARE } from '../band.js';
+import { DISTANCE, type Reading, SHARE } from '../band.js';
 import type { CheckName } from '../check-names.js';
 import { type ColumnMetrics, filled } from '../column-metrics.js';
 import { ALWAYS, each, type Gauge, NEVER, shareOf } from '../gauge.js';
@@ -51,6 +51,27 @@ export const NULL_RATE: ColumnGauge = {
     nulls.tell(series, usual, column) + (column.nullsIn ? `; all the nulls are in ${column.nullsIn}` : ''),
 };
 
+/** From this many rows on, the share of nulls tells enough. */
+const ROWS_FOR_A_SHARE = 20;
+
+const isAllNull = each((column: ColumnMetrics) => ({
+  value: Number(filled(column) === 0),
+  size: column.count,
+}));
+
+/** In a row or two, any share of nulls could be chance. But a column that never had one is not empty by chance. */
+const ALL_NULL: ColumnGauge = {
+  ...nulls,
+  part: 'all',
+  unit: DISTANCE,
+  least: 0.5,
+  leastEarly: undefined,
+  read: (subject, past) => {
+    const isTiny = subject.count > 0 && subject.count < ROWS_FOR_A_SHARE;
+    return isTiny && past.every((column) => column.nulls === 0) ? isAllNull(subject, past) : undefined;
+  },
+};
+
 /** Fewer nulls can mean that a default now hides them, or only that someone fixed the feed. */
 const NULLS_FILLED: ColumnGauge = {
   ...nulls,
@@ -87,6 +108,7 @@ const NEGATIVE_RATE: ColumnGauge = {
 
 export const RATE_GAUGES: ColumnGauge[] = [
   NULL_RATE,
+  ALL_NULL,
   NULLS_FILLED,
   ZERO_RATE,
   NEGATIVE_RATE,
