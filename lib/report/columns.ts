@@ -16,8 +16,17 @@ export interface ColumnExtras {
   mean?: number;
 }
 
-export function readingOf({ value, low, high }: Band): Reading {
-  return { value, low: low ?? undefined, high: high ?? undefined };
+const COUNTS = ['row_count', 'distinct_count'];
+
+/** The limits of a count are the first and last whole numbers that pass. */
+export function readingOf(value: number, band: Band | undefined): Reading {
+  if (!band) return { value };
+  const [up, down] = COUNTS.includes(band.metric) ? [Math.ceil, Math.floor] : [compact, compact];
+  return {
+    value,
+    low: band.low === null ? undefined : up(band.low),
+    high: band.high === null ? undefined : down(band.high),
+  };
 }
 
 export function columnDetail(
@@ -31,8 +40,7 @@ export function columnDetail(
   for (const [metric, value] of Object.entries(values)) {
     if (!Number.isFinite(value)) continue;
     const band = extras.bands.find((other) => other.metric === metric);
-    const { low, high } = band ? readingOf(band) : {};
-    readings[metric as MetricName] = { value, low: low && compact(low), high: high && compact(high) };
+    readings[metric as MetricName] = readingOf(value, band);
   }
   return {
     name: column.name,

@@ -52,7 +52,7 @@ function versionOf(
   const isExposed = exposes(dataset, metrics);
   return {
     verdict,
-    rows: rowBand ? readingOf(rowBand) : { value: metrics.rows },
+    rows: readingOf(metrics.rows, rowBand),
     columns: metrics.columns.map((column) => {
       const extras = {
         bands: bands.filter((band) => band.column === column.name),

@@ -30,6 +30,7 @@ test('counts days back from the newest partition, and keeps an older one whose i
   expect(overview.datasets[0].incidents).toMatchObject([{ date: april(2), status: 'error' }]);
   const [older, recent] = details[0].partitions;
   expect([older.date, older.isOlder, recent.date, recent.isOlder]).toEqual([april(2), true, april(5), false]);
+  expect([recent.rows.low, recent.rows.high].every(Number.isInteger)).toBe(true);
   expect(older.commands.replay).toBe(
     `lakegate replay orders --from ${april(2)} --to ${april(2)} --state 'my state'`,
   );

@@ -33,8 +33,12 @@ export function axisFor(values: number[], format: Format): Axis {
 }
 
 function tickText(value: number, format: Format, range: number): string {
-  if (format === span && Math.abs(value) >= HOUR && Math.abs(value) < 3 * DAY)
-    return `${amount(value / HOUR)} h`;
+  const hours = Math.abs(value) / HOUR;
+  // In one unit, a tick's text fits beside the axis.
+  if (format === span && hours >= 1 && hours < 72) {
+    const size = range < 2 * HOUR && hours < 16 ? `${amount(60 * hours)} min` : `${amount(hours)} h`;
+    return value < 0 ? `−${size}` : size;
+  }
   const isLong = Math.abs(value) >= 10_000 && Math.abs(value) < 1e15 && range > Math.abs(value) / 100;
   return format !== span && isLong ? short(value) : format(value);
 }

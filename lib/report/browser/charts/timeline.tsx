@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { median } from 'simple-statistics';
 import { isTrouble } from '../../../oncall/verdict.js';
 import { DAY, type Grain, NOMINAL_LENGTH } from '../../../partition/period.js';
-import { counted } from '../../../words.js';
+import { counted, whole } from '../../../words.js';
 import type { PartitionDetail, Reading } from '../../model.js';
 import { bandText, type Format, isOutside } from '../format.js';
 import type { Route } from '../route.js';
@@ -35,7 +35,7 @@ export function Timeline({ title, partitions, grain, read, format, column }: Tim
   const newest = readings.at(-1);
   if (!newest) return null;
 
-  const axis = axisFor([...readings.map(({ value }) => value), ...usualLimits(readings)], format);
+  const axis = axisFor([...readings.map(({ value }) => value), ...usualLimits(readings, format)], format);
   const hasBand = readings.some((reading) => bandText(reading, format));
   const outside = counted(readings.filter(isOutside).length, 'partition');
   const length = NOMINAL_LENGTH[grain];
@@ -90,12 +90,17 @@ export function TimelineLegend(): VNode {
   );
 }
 
+/** A count's band that is wider than this many times its largest reading would flatten the line. */
+const FARTHEST_LIMIT = 4;
+
 // The first bands are very wide, so the axis holds only the usual one.
-function usualLimits(readings: Reading[]): number[] {
-  return (['low', 'high'] as const).flatMap((end) => {
-    const limits = readings.flatMap((reading) => reading[end] ?? []);
-    return limits.length > 0 ? [median(limits)] : [];
-  });
+function usualLimits(readings: Reading[], format: Format): number[] {
+  const largest = readings.reduce((most, { value }) => Math.max(most, value), 1);
+  const farthest = format === whole ? FARTHEST_LIMIT * largest : Infinity;
+  return (['low', 'high'] as const)
+    .map((end) => readings.flatMap((reading) => reading[end] ?? []))
+    .flatMap((limits) => (limits.length > 0 ? median(limits) : []))
+    .filter((limit) => limit <= farthest);
 }
 
 function timeTicks(range: number, width: number, grain: Grain): Plot.ScaleOptions {

@@ -191,7 +191,7 @@ function Skipped({ verdict: { skipped, rows } }: { verdict: Verdict }): VNode {
       <Message text={reason} />
     </p>,
   ]);
-  const otherwise = rows === null ? 'There was no data to check.' : 'No check was skipped.';
+  const otherwise = rows ? 'No check was skipped.' : 'There were no rows to check.';
   return (
     <Section title="Skipped checks" note={skipped.length === 0 ? otherwise : undefined}>
       {skipped.length > 0 && (
