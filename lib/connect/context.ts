@@ -15,7 +15,8 @@ export function processPorts(now: number | undefined): Pick<Context, 'objects' |
     clock: { now: () => now ?? Date.now(), timeLeft: () => Infinity },
     telemetry: {
       verdictRecorded: () => {},
-      problem: (message, error) => console.error(`lakegate: ${message}: ${messageOf(error)}`),
+      problem: complain,
+      mishap: complain,
     },
   };
 }
@@ -29,4 +30,8 @@ export function throwawayContext(config: Config, now: number | undefined): Conte
     files: unwritable(new MemoryFiles()),
     announcer: NO_SUBSCRIBERS,
   };
+}
+
+function complain(message: string, error: unknown): void {
+  console.error(`lakegate: ${message}: ${messageOf(error)}`);
 }

@@ -113,6 +113,8 @@ export interface Telemetry {
   verdictRecorded(verdict: Verdict): void;
   /** A step failed and will be tried again. */
   problem(message: string, error: unknown): void;
+  /** Something failed that no verdict, gate or page depends on, so nobody is to be woken for it. */
+  mishap(message: string, error: unknown): void;
 }
 
 /** All that a flow may touch. */

@@ -33,7 +33,7 @@ function embedded(settings: object = {}) {
       withdraw: async ({ values }) => void world.registered.delete(values[0].value),
     },
     clock: { now: () => world.now, timeLeft: () => Infinity },
-    telemetry: { verdictRecorded: () => {}, problem: () => {} },
+    telemetry: { verdictRecorded: () => {}, problem: () => {}, mishap: () => {} },
   };
   const dataset = config.datasets.get('orders');
   const partition = (day: number) => dataset.template.parse(`dt=${april(day)}`);

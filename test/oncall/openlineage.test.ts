@@ -71,7 +71,7 @@ describe('run events that are read', () => {
   it('are reported when they are none, and hold up nothing', async () => {
     const world = await World.start({ orders: {} }, READS);
     await world.put('s3://lake/runs/broken.json', '{"eventTime": ');
-    expect(world.problems).toEqual([expect.stringContaining('broken.json')]);
+    expect(world.mishaps).toEqual([expect.stringContaining('broken.json')]);
     expect((await world.land('orders', day(5), good())).status).toBe('pass');
   });
 });
@@ -99,6 +99,24 @@ describe('run events that are written', () => {
     expect(failed.inputs[0].inputFacets.dataQualityAssertions.assertions).toContainEqual(
       expect.objectContaining({ success: false, severity: 'error' }),
     );
+  });
+
+  it('wake nobody while their endpoint is down, warn once after an hour, and arrive later', async () => {
+    const world = await World.start({ orders: {} });
+    const { lineageSink } = world.context;
+    world.context.lineageSink = { write: () => Promise.reject(new Error('it answered 503')) };
+    const warnings = () => world.events({ type: 'warning.raised' });
+    await world.land('orders', day(5), good());
+    await world.pass(`${april(6)}T01:30Z`);
+    expect(warnings()).toEqual([]);
+    await world.pass(`${april(6)}T02:30Z`);
+    await world.pass(`${april(6)}T03:30Z`);
+    expect(warnings()).toMatchObject([{ page: false, lines: ['it answered 503'] }]);
+    expect(world.problems).toEqual([]);
+
+    world.context.lineageSink = lineageSink;
+    await world.pass(`${april(6)}T04:00Z`);
+    expect(world.runEvents.map(({ eventType }) => eventType)).toEqual(['START', 'COMPLETE']);
   });
 
   it('claim no success for a partition that was not read', async () => {

@@ -70,6 +70,7 @@ export class World {
   readonly published: LakegateEvent[] = [];
   readonly runEvents = [];
   readonly problems: string[] = [];
+  readonly mishaps: string[] = [];
   readonly context: Context;
   now: number;
 
@@ -94,7 +95,11 @@ export class World {
       announcer: { publish: async (event) => void this.published.push(event) },
       lineageSink: { write: async (_, event) => void this.runEvents.push(JSON.parse(JSON.stringify(event))) },
       clock: { now: () => this.now, timeLeft: () => Infinity },
-      telemetry: { verdictRecorded: () => {}, problem: (message) => this.problems.push(message) },
+      telemetry: {
+        verdictRecorded: () => {},
+        problem: (message) => this.problems.push(message),
+        mishap: (message) => this.mishaps.push(message),
+      },
     };
   }
 

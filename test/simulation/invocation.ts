@@ -110,6 +110,7 @@ export class Invocation {
       clock: { now: () => timeline.now, timeLeft: () => this.startedAt + this.timeout - timeline.now },
       telemetry: {
         verdictRecorded: () => {},
+        mishap: (message, error) => world.noteProblem(`${this.name}: ${message}`, error),
         problem: (message, error) => world.noteProblem(`${this.name}: ${message}`, error),
       },
     };

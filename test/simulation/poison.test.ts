@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { MAX_TRIES } from '../../lib/flows/task.js';
 import { DAY, HOUR, MINUTE } from '../../lib/partition/period.js';
 import { deploy, learned, report, today, yesterday } from './calm.js';
+import { sample } from './samples.js';
 import { FIRST_DAY, placeOf, START } from './setting.js';
 
 const ORDERS = 's3://lake/orders';
@@ -143,6 +144,16 @@ it('a partition of over 100,000 files is refused before any is read', async () =
 });
 
 describe('denied access', () => {
+  it('to one file is named after what is wrong for good with another', async () => {
+    const { world, land, wait, verdict } = await learned();
+    world.lake.denied = { prefix: `${today.folder}/part-0`, calls: ['read'] };
+    world.lake.put(`${today.folder}/part-1.parquet`, sample(99, 'truncated'));
+    land(today, 'sound');
+    await wait(5 * MINUTE);
+    const files = (await verdict(today)).findings.map(({ observed }) => observed.split('/').at(-1));
+    expect(files).toEqual(['part-1.parquet', 'part-0.parquet']);
+  });
+
   it.each([[['read']], [['list', 'read']]])(
     'to %s is an error that names it, and passes once it is lifted',
     async (calls) => {

@@ -36,6 +36,10 @@ export class CloudWatchTelemetry implements Telemetry {
     this.metrics.addMetric(METRICS.problems, 'Count', 1).publishStoredMetrics();
   }
 
+  mishap(message: string, error: unknown): void {
+    this.logger.warn(message, { error });
+  }
+
   pageWaited(seconds: number): void {
     this.metrics.addMetric(METRICS.pageWait, 'Seconds', seconds).publishStoredMetrics();
   }

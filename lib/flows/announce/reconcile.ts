@@ -1,26 +1,21 @@
 import type { Dataset } from '../../config/config.js';
-import { messageOf, UsageError } from '../../errors.js';
-import { applyVerdict, isFirstWarning, type News, takeNewWarnings } from '../../oncall/apply-verdict.js';
+import { applyVerdict, type News, takeNewWarnings } from '../../oncall/apply-verdict.js';
 import { findingLines } from '../../oncall/incident-events.js';
 import { post } from '../../oncall/ledger.js';
-import { notice, passedEvent, warningEvent } from '../../oncall/notices.js';
+import { passedEvent, warningEvent } from '../../oncall/notices.js';
 import { isReadable, isTrouble } from '../../oncall/verdict.js';
-import { DAY, MINUTE } from '../../partition/period.js';
-import { hiveValues } from '../../partition/template.js';
-import { locationOf } from '../check/listing.js';
 import { Graph } from '../lineage/graph.js';
-import { writeRunEvents } from '../lineage/openlineage-out.js';
 import { ancestorsOf, coincidences } from '../lineage/upstream.js';
 import type { Context, Key } from '../ports.js';
 import { MOST_CONFLICTS, readRecord, type Stored, writeRecord } from '../records/store.js';
 import { neighbours, type VerdictRecord, verdictOf } from '../records/verdicts.js';
 import { changeLedger } from './change-ledger.js';
+import { DELIVERY_RETRY, tellCatalog, tellLineage } from './destinations.js';
 import { type Desk, deskOf, refocus, reviewIncident, tellRepair } from './incidents.js';
 import { reviewSlo } from './review.js';
 
 /** How far to look for the healthy partition that ends a run of failures. */
 const RUN_REACH = 24;
-const DELIVERY_RETRY = 15 * MINUTE;
 
 /** Makes the catalog, incidents and lineage reflect a verdict, and then clears its mark. */
 export async function reconcile(context: Context, dataset: Dataset, key: Key): Promise<void> {
@@ -31,68 +26,17 @@ export async function reconcile(context: Context, dataset: Dataset, key: Key): P
     const record = stored.value;
 
     // Jobs start from `partition.passed`, so the catalog comes first.
-    const isPromoted = await deliver(context, dataset, 'the catalog', () =>
-      promote(context, dataset, record),
-    );
+    const isPromoted = await tellCatalog(context, dataset, record);
     if (!record.announced) await announce(context, dataset, stored);
-    const isTraced = await deliver(context, dataset, 'OpenLineage', () =>
-      writeRunEvents(context, dataset, record),
-    );
+    const isTraced = await tellLineage(context, dataset, record);
 
-    const now = context.clock.now();
-    const triesAgain = !isPromoted || (!isTraced && now < record.changedAt + DAY);
-    const draft = {
-      value: { ...record, announced: true },
-      dueAt: triesAgain ? now + DELIVERY_RETRY : undefined,
-    };
+    const dueAt = isPromoted && isTraced ? undefined : context.clock.now() + DELIVERY_RETRY;
+    const draft = { value: { ...record, announced: true }, dueAt };
     if (await writeRecord(context, key, stored, draft)) {
       if (!record.announced) context.telemetry.verdictRecorded(verdictOf(record));
       return;
     }
   }
-}
-
-/** A destination that is down must not hold up a page. One that is set up wrongly is warned of, once. */
-async function deliver(
-  context: Context,
-  dataset: Dataset,
-  to: string,
-  send: () => Promise<void>,
-): Promise<boolean> {
-  try {
-    await send();
-    return true;
-  } catch (error) {
-    const title = `Warning: verdicts of ${dataset.name} do not reach ${to}`;
-    context.telemetry.problem(title, error);
-    if (!(error instanceof UsageError)) return false;
-    await changeLedger(context, dataset.name, (ledger) => {
-      const identity = [to, error.message];
-      if (!isFirstWarning(ledger, identity)) return;
-      const content = {
-        title,
-        lines: [messageOf(error)],
-        nextSteps: ['Mend that; lakegate tries again every 15 minutes.'],
-      };
-      post(ledger, notice({ dataset, now: context.clock.now() }, 'warning.raised', identity, content));
-    });
-    return false;
-  }
-}
-
-async function promote({ catalog }: Context, dataset: Dataset, record: VerdictRecord): Promise<void> {
-  if (!catalog || !dataset.catalog) return;
-  const { database, table, withdraw } = dataset.catalog;
-  const entry = {
-    database,
-    table,
-    values: hiveValues(record.partition),
-    location: locationOf(dataset, record.partition),
-  };
-  const { status, fingerprint } = verdictOf(record);
-  if (isReadable(status) && fingerprint !== null) await catalog.register(entry);
-  // A listing that is refused for a while says nothing against the files.
-  else if (withdraw && record.landing && !record.retriable) await catalog.withdraw(entry);
 }
 
 async function announce(context: Context, dataset: Dataset, stored: Stored<VerdictRecord>): Promise<void> {

@@ -92,11 +92,13 @@ export async function appraiseUnreadable(
     ? await latenessOf(context, subject, await readHistory(context, dataset, partition))
     : undefined;
   const reason = 'the partition could not be read';
+  // A failure that can't pass is why the error stands, so it is the one to be named first.
+  const lastingFirst = failures.toSorted((a, b) => Number(a.retriable) - Number(b.retriable));
   const judged: Verdict = {
     ...identityOf(context, subject),
     status: 'error',
     rows: null,
-    findings: [...failures.slice(0, 100).map(readFinding), ...(lateness?.findings ?? [])],
+    findings: [...lastingFirst.slice(0, 100).map(readFinding), ...(lateness?.findings ?? [])],
     skipped: [
       ...new Set(['volume', 'schema', 'distribution', ...rulesOf(dataset).map(({ name }) => name)]),
     ].map((check) => ({ check, column: null, reason })),

@@ -53,7 +53,7 @@ export async function takeInRunFiles(context: Context, prefix: string): Promise<
 
 async function readEvents(context: Context, object: StoredObject): Promise<RunEvent[]> {
   const report = (error: unknown): [] => {
-    context.telemetry.problem(`${object.uri} holds something that is no OpenLineage run event`, error);
+    context.telemetry.mishap(`${object.uri} holds something that is no OpenLineage run event`, error);
     return [];
   };
   if (object.size > LARGEST_FILE) return report('it is over the limit of 32 MB');
