@@ -4,7 +4,7 @@ import { canHold } from './judge-metric.js';
 import { columnsOfRule } from './judge-rules.js';
 import { parseMetric } from './metric.js';
 import { type MetricRule, type Rule, type RuleSettings, rulesOf } from './rule.js';
-import { checkCondition } from './sql/bind.js';
+import { checkCondition } from './sql/check.js';
 import { parseSql } from './sql/parse.js';
 import { SqlProblem } from './sql/term.js';
 

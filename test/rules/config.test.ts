@@ -6,6 +6,13 @@ const START =
 const load = (rule) => () =>
   parseConfigText(`${START}      - { name: fine, row: a > 0 }\n      - ${rule}\n`, 'f.yaml', '/');
 
+it.each(['(a > 0) = (b > 0)', 'a == 1', "a > b - INTERVAL '2' DAY", "a <> '2026-04-05'"])(
+  'takes %s',
+  (row) => {
+    expect(load(`{ name: r, row: "${row}" }`)).not.toThrow();
+  },
+);
+
 describe('a wrong rule is refused, with its line', () => {
   it.each([
     ['{ row: a > 0 }', 'every rule needs a name'],
@@ -31,6 +38,12 @@ describe('a wrong rule is refused, with its line', () => {
     ['{ name: r, row: a = ‘x’ }', 'curly quotes'],
     ['{ name: r, row: order > 0 }', 'put it in double quotes'],
     ['{ name: r, row: a + 1 }', 'compares nothing'],
+    ['{ name: r, row: 17 < a < 90 }', 'do not chain'],
+    ['{ name: r, row: b OR a = b = c }', 'do not chain'],
+    ['{ name: r, row: a <> NULL }', 'write IS NULL'],
+    ['{ name: r, metric: count(NULL = a), equals: 0 }', 'write IS NULL'],
+    ['{ name: r, row: "a IN (1, NULL)" }', 'NULL in a list'],
+    ['{ name: r, row: a > 2026-04-05 }', "write DATE '2026-04-05'"],
     ['{ name: r, row: lenght(a) > 1 }', 'did you mean length'],
     ['{ name: r, row: length() > a }', 'takes at least 1'],
     ['{ name: r, row: sum(a) > 1 }', 'use a metric rule'],

@@ -16,13 +16,6 @@ export function bindCondition({ tree, source }: Parsed, column: (name: string) =
   throw new SqlProblem(`it gives ${typeName(term)}, not true or false`);
 }
 
-/** Finds what is wrong with a condition whatever its columns' types. */
-export function checkCondition(parsed: Parsed): void {
-  const { tree } = parsed;
-  if (tree.type === 'binary' && /^[-+*/%]$/.test(tree.op)) throw new SqlProblem('it compares nothing');
-  bindCondition(parsed, () => ({ ...NULL, isConstant: false }));
-}
-
 /** Evaluating recurses, and must stay well within the stack. */
 const MAX_DEPTH = 300;
 

@@ -11,16 +11,30 @@ export interface Parsed {
 /** The parser's time and the depth of its tree grow with the text. */
 const MAX_LENGTH = 10_000;
 
-const TOKEN =
-  /'[^']*'|"[^"]*"|--.*|\/\*[\s\S]*?\*\/|interval\s+\d+\s+[a-z]+|[\p{L}_][\p{L}\p{M}\d_$]*|[\d.]+e[+-]?\d+|-(?=[\d.])/giu;
+const TOKEN = new RegExp(
+  [
+    /'[^']*'|"[^"]*"/,
+    /--.*|\/\*[\s\S]*?\*\//,
+    /interval\s+(?:\d+\s+[a-z]+|'\d+'\s+(?:year|month|week|day|hour|minute|second)s?\b)/,
+    /[\p{L}_][\p{L}\p{M}\d_$]*/u,
+    /\d{4}-\d\d-\d\d/,
+    /[\d.]+e[+-]?\d+/,
+    /-(?=[\d.])|==/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'giu',
+);
 
-/** Respells what DuckDB takes and the parser does not: `a-1`, `1e6`, `größe` and `INTERVAL 1 day`. */
+/** Respells what DuckDB takes and the parser does not: `a-1`, `a == 1`, `1e6`, `größe` and `INTERVAL 1 day`. */
 function respell(token: string): string {
   if (token === '-') return '- ';
+  if (token === '==') return '=';
   if (/^['"]/.test(token)) return token;
   if (token.startsWith('--') || token.startsWith('/*')) return ' ';
+  if (/^\d{4}-/.test(token)) throw new SqlProblem(`${token} is a subtraction; write DATE '${token}'`);
   if (/^[\d.]/.test(token)) return `('${token}'::double)`;
-  if (/^interval\s/i.test(token)) return `interval '${token.slice('interval'.length).trim()}'`;
+  if (/^interval\s/i.test(token)) return `interval '${token.replace(/^interval\s+|'/gi, '')}'`;
   return /^\w+$/.test(token) ? token : `"${token}"`;
 }
 
