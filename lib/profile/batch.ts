@@ -6,6 +6,8 @@ export const MAX_BATCH_ROWS = 1 << 20;
 /** The most values and nulls in a run, so that its arrays stay in the processor's cache. */
 export const MAX_RUN_LENGTH = 32_768;
 
+export const MICROS_PER_DAY = 86_400_000_000;
+
 /** A leaf column, in no format's terms. */
 export interface Field {
   name: string;

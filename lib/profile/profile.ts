@@ -70,18 +70,16 @@ export function mergeProfiles(first: Profile, second: Profile): Profile {
     into.rows += group.rows;
   }
   for (const [id, column] of second.columns) {
-    mergeColumn(
-      entryOf(first.columns, id, () => emptyColumn(column.field, column.sensitive)),
-      column,
-    );
+    const into = entryOf(first.columns, id, () => emptyColumn(column.field, column.sensitive));
+    mergeColumn(into, column);
   }
-  for (const [name, segments] of second.segments)
+  for (const [name, segments] of second.segments) {
     entryOf(first.segments, name, () => new Segments()).merge(segments);
-  for (const [name, slice] of second.byFile)
-    mergeSlice(
-      entryOf(first.byFile, name, () => emptySlice(name)),
-      slice,
-    );
+  }
+  for (const [name, slice] of second.byFile) {
+    const into = entryOf(first.byFile, name, () => emptySlice(name));
+    mergeSlice(into, slice);
+  }
   return first;
 }
 

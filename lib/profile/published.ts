@@ -73,20 +73,8 @@ export function publishedProfile(statistics: Statistics): PublishedProfile {
 }
 
 function publishedColumn(column: ColumnStatistics): PublishedColumn {
-  const {
-    name,
-    type,
-    kind,
-    nullable,
-    sensitive,
-    count,
-    nulls,
-    distinct,
-    distinctIsExact,
-    range,
-    numeric,
-    text,
-  } = column;
+  const { name, type, kind, nullable, sensitive, range, numeric, text } = column;
+  const { count, nulls, distinct, distinctIsExact } = column;
   return {
     name,
     type,

@@ -1,6 +1,6 @@
 import type { SliceStatistics } from './statistics.js';
 
-export const MAX_SEGMENTS = 256;
+const MAX_SEGMENTS = 256;
 
 /** The rows of one file, or of one value of a segment column. */
 export interface Slice {

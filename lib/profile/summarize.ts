@@ -26,12 +26,9 @@ export function summarize(profile: Profile): Statistics {
     const own = variants.get(field.name) ?? [];
     const summarizeAs = (as: Field, some: ColumnProfile[]): ColumnStatistics =>
       summarizeColumn(as, some, absentRows);
-    return field.inferred
-      ? settleColumn(field, own, summarizeAs)
-      : summarizeAs(
-          field,
-          own.filter((variant) => !variant.field.reading),
-        );
+    if (field.inferred) return settleColumn(field, own, summarizeAs);
+    const declared = own.filter((variant) => !variant.field.reading);
+    return summarizeAs(field, declared);
   });
   return {
     rows: profile.rows,

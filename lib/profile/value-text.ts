@@ -1,11 +1,17 @@
 // biome-ignore-all lint/style/noNonNullAssertion: typed arrays are indexed within their bounds
-import { type Field, holdsBytes, holdsMicroseconds, type NumberValues, type Values } from './batch.js';
+import {
+  type Field,
+  holdsBytes,
+  holdsMicroseconds,
+  MICROS_PER_DAY,
+  type NumberValues,
+  type Values,
+} from './batch.js';
 import { hashText, hexOf } from './value-hash.js';
 
 /** Longer text and binary values are cut wherever one is kept. */
-export const MAX_KEPT_BYTES = 256;
+const MAX_KEPT_BYTES = 256;
 
-const MS_PER_DAY = 86_400_000;
 const NANOS_PER_SECOND = 1_000_000_000n;
 const SECONDS_PER_400_YEARS = 146_097n * 86_400n;
 
@@ -45,13 +51,13 @@ export function textOf(field: Field, label: string): string {
     case 'timestamp':
       return instantText(BigInt(label));
     default:
-      return field.type === 'float' ? singlePrecisionText(Number(label)) : label;
+      return field.type === 'float' ? String(shortestSingle(Number(label))) : label;
   }
 }
 
 /** A batch's number in the units of the statistics: decimals scaled, dates and times in milliseconds. */
 export function measureOf(field: Field, number: number): number {
-  if (field.kind === 'date') return number * MS_PER_DAY;
+  if (field.kind === 'date') return number * (MICROS_PER_DAY / 1000);
   return number / (holdsMicroseconds(field) ? 1000 : Number(`1e${field.scale}`));
 }
 
@@ -63,8 +69,12 @@ export function aliasOf(text: string): string {
 function bytesText(field: Field, label: string): string {
   const bytes = Buffer.from(label.slice(0, MAX_KEPT_BYTES), 'latin1');
   const text = bytes.toString(field.kind === 'text' ? 'utf8' : 'hex');
-  if (field.type === 'uuid') return text.replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+  if (field.type === 'uuid') return uuidText(bytes);
   return label.length > MAX_KEPT_BYTES ? `${text}…` : text;
+}
+
+export function uuidText(bytes: Buffer): string {
+  return bytes.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
 }
 
 function decimalText(unscaled: bigint, scale: number): string {
@@ -74,12 +84,13 @@ function decimalText(unscaled: bigint, scale: number): string {
   return `${unscaled < 0n ? '-' : ''}${digits.slice(0, point)}${fraction && `.${fraction}`}`;
 }
 
-function singlePrecisionText(number: number): string {
+/** The number with the fewest digits that has the same single-precision value. */
+export function shortestSingle(number: number): number {
   for (let digits = 1; digits <= 9; digits++) {
     const short = Number(number.toPrecision(digits));
-    if (Math.fround(short) === number) return String(short);
+    if (Math.fround(short) === number) return short;
   }
-  return String(number);
+  return number;
 }
 
 function instantText(nanos: bigint): string {

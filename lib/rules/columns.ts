@@ -1,5 +1,6 @@
 import type { Field } from '../profile/batch.js';
 import { NULL_TYPE } from '../profile/merged-schema.js';
+import { uuidText } from '../profile/value-text.js';
 import type { Cell, WatchedBatch, WatchedColumn } from '../scan/watcher.js';
 import { ANY_NUMBER, badValue, valueText } from './sql/casts.js';
 import { NULL, type Shape, TEXT, type Term, type Value } from './sql/term.js';
@@ -26,8 +27,7 @@ function shapeOf({ kind, type, scale }: Field): Shape {
 export function sqlValueOf(field: Field, cell: Cell): Value | null {
   if (!(cell instanceof Uint8Array)) return cell;
   const bytes = Buffer.from(cell.buffer, cell.byteOffset, cell.length);
-  if (field.type !== 'uuid') return bytes.toString('latin1');
-  return bytes.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+  return field.type === 'uuid' ? uuidText(bytes) : bytes.toString('latin1');
 }
 
 /** A column that this file lacks is NULL, as query engines read it. */

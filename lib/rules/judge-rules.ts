@@ -14,6 +14,8 @@ import { type Rule, type RuleCount, type RuleSettings, rulesOf, type SchemaRule 
 import { columnsIn, parseSql } from './sql/parse.js';
 import { SqlProblem } from './sql/term.js';
 
+const MOST_MISMATCHES = 8;
+
 export interface RulesJudgement extends Checked {
   counts: RuleCount[];
 }
@@ -119,10 +121,8 @@ function judgeSchema(rule: SchemaRule, statistics: Statistics): Outcome {
   const mismatches = schemaMismatches(rule, statistics);
   const [first, second] = mismatches;
   if (!first) return { passed: 1, failed: 0 };
-  const message = listed(
-    mismatches.map((mismatch) => mismatch.message),
-    8,
-  );
+  const messages = mismatches.map(({ message }) => message);
+  const message = listed(messages, MOST_MISMATCHES);
   const breach = {
     column: second ? null : first.column,
     observed: mismatches.length,

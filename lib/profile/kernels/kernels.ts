@@ -86,7 +86,8 @@ const copiesToReturn: { bytes: Uint8Array; address: Address }[] = [];
 
 /**
  * An array in the kernels' own memory, which they use without a copy. It is never freed, so make it once for
- * a module, and write it before reading it. All scans share it: nothing in it outlives an `await`, unless it is lent to one of them.
+ * a module, and write it before reading it. All scans share it: nothing in it outlives an `await`,
+ * unless it is lent to one of them.
  */
 export function sharedArray<Type>(
   type: { new (buffer: ArrayBuffer, offset: number, length: number): Type; BYTES_PER_ELEMENT: number },

@@ -6,7 +6,7 @@ import { HashTable } from './hash-table.js';
 import { pack, unpack } from './packed.js';
 
 /** Duplicates are counted exactly up to this many distinct rows. */
-export const MAX_EXACT_ROWS = 65_536;
+const MAX_EXACT_ROWS = 65_536;
 /** Beyond that, the sample holds between half this many and all. */
 const MAX_SAMPLED_ROWS = 32_768;
 const PUBLISHED_SAMPLE = 256;

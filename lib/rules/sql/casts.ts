@@ -1,3 +1,4 @@
+import { shortestSingle } from '../../profile/value-text.js';
 import { DAY_MS, instantText, parseInstant, parseTime, startOfDay } from '../instants.js';
 import {
   BAD_VALUE,
@@ -93,11 +94,7 @@ function intervalOf(text: string): Term {
 
 function floatText(value: number, isSingle: boolean): string {
   if (!Number.isFinite(value)) return String(value).replace('Infinity', 'inf').toLowerCase();
-  let shortest = value;
-  for (let digits = 9; isSingle && digits > 0; digits--) {
-    if (Math.fround(Number(value.toPrecision(digits))) === value)
-      shortest = Number(value.toPrecision(digits));
-  }
+  const shortest = isSingle ? shortestSingle(value) : value;
   return /[.e]/.test(String(shortest)) ? String(shortest) : `${shortest}.0`;
 }
 

@@ -99,6 +99,10 @@ function extreme(sign: 1 | -1): SqlFunction {
   });
 }
 
+function partGetter(part: string): SqlFunction {
+  return taking(1, 1, (term) => datePart(part, term));
+}
+
 function concat(...terms: Term[]): Term {
   const texts = terms.map((term) => convert(term, TEXT));
   return { ...TEXT, at: (row) => texts.map((text) => text.at(row) ?? '').join('') };
@@ -156,14 +160,9 @@ const FUNCTIONS = new Map<string, SqlFunction>(
     date_part: taking(2, 2, (part, term) => datePart(constantText(part, 'a part').toLowerCase(), term)),
     date_trunc: taking(2, 2, dateTrunc),
     date_diff: taking(3, 3, dateDiff),
+    ...Object.fromEntries([...DATE_PARTS.keys(), 'epoch'].map((part) => [part, partGetter(part)])),
   }),
 );
-for (const part of [...DATE_PARTS.keys(), 'epoch']) {
-  FUNCTIONS.set(
-    part,
-    taking(1, 1, (term) => datePart(part, term)),
-  );
-}
 
 const ALIASES = new Map([
   ['char_length', 'length'],

@@ -12,7 +12,7 @@ const ENCRYPTED_MAGIC = 'PARE';
 const TRAILER_BYTES = 8;
 const TAIL_BYTES = MIB / 4;
 /** A file up to this size is fetched whole, in one read. */
-export const SMALL_FILE_BYTES = 4 * MIB;
+const SMALL_FILE_BYTES = 4 * MIB;
 
 /** The first bytes of what is most often mistaken for Parquet. */
 const OTHER_FORMATS: [start: string, name: string][] = [

@@ -86,9 +86,8 @@ class RepeatedLevels implements Levels {
   constructor(private readonly leaf: Leaf) {
     const { entryLevels, maxDefinition } = leaf;
     this.depthCodes = Int32Array.from({ length: maxDefinition + 1 }, (_, level) => {
-      return (
-        2 * entryLevels.filter((entry) => entry <= level).length + Number(entryLevels.includes(level + 1))
-      );
+      const entered = entryLevels.filter((entry) => entry <= level).length;
+      return 2 * entered + Number(entryLevels.includes(level + 1));
     });
   }
 

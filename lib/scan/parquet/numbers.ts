@@ -1,14 +1,13 @@
 // biome-ignore-all lint/style/noNonNullAssertion: typed arrays are indexed within their bounds
 
 import { parseFloat16 } from 'hyparquet/src/convert.js';
-import { type ByteValues, type NumberValues, viewOf } from '../../profile/batch.js';
+import { type ByteValues, MICROS_PER_DAY, type NumberValues, viewOf } from '../../profile/batch.js';
 import { reading, runKernel, writing } from '../../profile/kernels/kernels.js';
 import type { Storage } from './leaf-type.js';
 
 const WORD = 2 ** 32;
 const SAFE = Number.MAX_SAFE_INTEGER;
 const EPOCH_JULIAN_DAY = 2_440_588;
-const MICROS_PER_DAY = 86_400_000_000;
 const MAX_DECIMAL_BYTES = 64;
 const LARGEST_SAFE_PRIME = 9_007_199_254_740_881n;
 

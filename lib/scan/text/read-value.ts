@@ -18,7 +18,6 @@ const LONGEST = 48;
 const ZERO = '0'.charCodeAt(0);
 const calendar = new Date(0);
 const INT64_END = 2n ** 63n;
-export const MICROS_PER_DAY = 86_400_000_000;
 
 /** What a text stands for. `number` counts as a batch does, but dates are in microseconds like timestamps. */
 export interface Value {

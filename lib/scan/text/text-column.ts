@@ -5,12 +5,13 @@ import {
   type Field,
   type GuessedCell,
   MAX_RUN_LENGTH,
+  MICROS_PER_DAY,
   type NumberValues,
   type Run,
 } from '../../profile/batch.js';
 import { type Guess, guessType, type Reading, readingField } from '../../profile/guess.js';
 import { entryOf } from '../../profile/profile.js';
-import { MICROS_PER_DAY, type Value } from './read-value.js';
+import type { Value } from './read-value.js';
 
 const NONE = new Int32Array(0);
 
