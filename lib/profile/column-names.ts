@@ -1,7 +1,23 @@
-/** Whether one of `names` is this leaf, or a struct, list or map above it, in any letter case. */
+/**
+ * Whether one of `names` is this leaf, or a struct, list or map above it, in any letter case. A name may leave
+ * out the steps into lists: `items.sku` covers `items.element.sku`.
+ */
 export function isCovered(leaf: string, names: string[]): boolean {
   const path = `${leaf.toLowerCase()}.`;
-  return names.some((name) => path.startsWith(`${name.toLowerCase()}.`));
+  const shortPath = withoutListSteps(path);
+  return names.some((name) => {
+    const start = `${name.toLowerCase()}.`;
+    return path.startsWith(start) || shortPath.startsWith(start);
+  });
+}
+
+/** A leaf above a sensitive name is sensitive too: it may hold the whole struct, written as text. */
+export function isSensitive(leaf: string, sensitive: string[]): boolean {
+  return isCovered(leaf, sensitive) || sensitive.some((name) => isCovered(name, [withoutListSteps(leaf)]));
+}
+
+function withoutListSteps(path: string): string {
+  return path.replace(/\.element(?=\.|$)/g, '');
 }
 
 export function isNamed(leaf: string, names: string[]): boolean {

@@ -1,5 +1,5 @@
 import type { BatchColumn, Field, RowBatch } from './batch.js';
-import { isCovered, isNamed } from './column-names.js';
+import { isNamed, isSensitive } from './column-names.js';
 import { emptyColumn } from './column-profile.js';
 import { ColumnProfiler } from './column-profiler.js';
 import { columnId, emptyProfile, entryOf, type FileSchema, type Profile, schemaId } from './profile.js';
@@ -120,6 +120,6 @@ export class Profiler {
   }
 
   private newProfiler(field: Field): ColumnProfiler {
-    return new ColumnProfiler(emptyColumn(field, isCovered(field.name, this.settings.sensitive)));
+    return new ColumnProfiler(emptyColumn(field, isSensitive(field.name, this.settings.sensitive)));
   }
 }

@@ -1,4 +1,4 @@
-import { isCovered } from '../profile/column-names.js';
+import { isSensitive } from '../profile/column-names.js';
 import { MAX_EXACT_DISTINCT } from '../profile/sketches/distinct.js';
 import { parseMetric, sidesOf } from './metric.js';
 import { type Rule, type RuleSettings, rulesOf } from './rule.js';
@@ -30,7 +30,7 @@ export function probesOf(settings: RuleSettings): Probes | undefined {
   const rules = rulesOf(settings);
   const needs = rules.map(needsOf);
   const arePublic = (columns: string[]): boolean =>
-    !columns.some((name) => isCovered(name, settings.sensitive));
+    !columns.some((name) => isSensitive(name, settings.sensitive));
   const conditions = [...new Set(needs.flatMap((need) => need.conditions ?? []))].map((sql) => ({
     sql,
     showsValues: arePublic(columnsIn(parseSql(sql).tree)),

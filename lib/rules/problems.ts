@@ -1,4 +1,4 @@
-import { isCovered } from '../profile/column-names.js';
+import { isCovered, isSensitive } from '../profile/column-names.js';
 import { parseType, TYPE_HINT } from './declared-schema.js';
 import { canHold } from './judge-metric.js';
 import { columnsOfRule } from './judge-rules.js';
@@ -46,7 +46,7 @@ function checkMetric({ metric: text, bounds }: MetricRule, sensitive: string[]):
   const metric = parseMetric(text);
   if ('condition' in metric) checkCondition(parseSql(metric.condition));
   const isValue = ['min', 'max', 'mean', 'stddev', 'quantile'].includes(metric.kind);
-  if (isValue && 'column' in metric && isCovered(metric.column, sensitive)) {
+  if (isValue && 'column' in metric && isSensitive(metric.column, sensitive)) {
     throw new SqlProblem(
       `"${metric.column}" is sensitive, so its ${metric.kind} is not kept; use a row rule`,
     );

@@ -1,6 +1,6 @@
 import { UnreadableFile } from '../../errors.js';
 import type { RowBatch } from '../../profile/batch.js';
-import { isCovered } from '../../profile/column-names.js';
+import { isSensitive } from '../../profile/column-names.js';
 import type { Format } from '../format.js';
 import { isBlank, type Layout, layoutOf } from './csv-layout.js';
 import { type CsvRecord, recordsOf, swallowsLines } from './csv-records.js';
@@ -26,7 +26,7 @@ export async function* csvBatches(
   const start = await startOf(chunks);
   const layout = layoutOf(start, format);
   const columns = columnsOf(layout, format, rows);
-  const hasSecrets = layout.names.some((name) => isCovered(name, sensitive));
+  const hasSecrets = layout.names.some((name) => isSensitive(name, sensitive));
   let awaitsHeader = layout.hasHeader;
   let emptyRows = 0;
 

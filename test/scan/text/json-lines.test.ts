@@ -77,6 +77,19 @@ test('a line that is no object is a row of nulls, and is counted', async () => {
   expect(statistics.flaws).toEqual([{ kind: 'invalid_json', rows: 2, file: 'part.jsonl', row: 2 }]);
 });
 
+test('a sensitive value stays hidden when its parent is a list, or is written as text', async () => {
+  const buyer = { email: 'al@secret.org', city: 'Pune' };
+  const content = linesOf([
+    { buyer },
+    { buyer: [buyer] },
+    { buyer: [JSON.stringify(buyer)] },
+    { buyer: JSON.stringify(buyer) },
+  ]);
+  const statistics = await statisticsOf(file(content), { sensitive: ['buyer.email'] });
+  expect(JSON.stringify(statistics)).not.toContain('secret');
+  expect(columnsOf(statistics)['buyer.element.city'].range.min).toBe('Pune');
+});
+
 test('keys that are data are refused until they are ignored', async () => {
   const content = linesOf(Array.from({ length: 2001 }, (_, n) => ({ id: n, byUser: { [`u${n}`]: 1 } })));
   await expect(statisticsOf(file(content))).rejects.toThrow('`ignore`');
