@@ -1,3 +1,4 @@
+import { UnreadableFile } from '../errors.js';
 import { restoreColumn, type StoredColumn, storeColumn } from './column-profile.js';
 import { columnId, type Profile, type SchemaGroup, schemaId } from './profile.js';
 import { RowSample, type StoredRowSample } from './sketches/row-sample.js';
@@ -42,7 +43,15 @@ export function encodeProfile(profile: Profile): string {
     byFile: [...profile.byFile.values()].map(plainSlice),
     flaws: profile.flaws,
   };
-  return JSON.stringify(stored);
+  try {
+    return JSON.stringify(stored);
+  } catch (cause) {
+    // The longest string that Node can make.
+    if (!(cause instanceof RangeError)) throw cause;
+    throw new UnreadableFile('its profile is over the limit of 512 MiB; list some columns under `ignore`', {
+      cause,
+    });
+  }
 }
 
 export function decodeProfile(text: string): Profile {

@@ -21,7 +21,8 @@ export const TEXT_LIMITS = {
   /** The parsers build an error for each, which costs as much as ten sound rows. */
   malformedRows: 1_000_000,
   rowLength: 16 * MIB,
-  columns: 2000,
+  /** Each has sketches of its text and of its readings, which must fit a function's default memory. */
+  columns: 1000,
   nestingDepth: 64,
 } as const;
 

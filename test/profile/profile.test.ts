@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { UnreadableFile } from '../../lib/errors.js';
 import { decodeProfile, encodeProfile } from '../../lib/profile/codec.js';
 import { emptyProfile } from '../../lib/profile/profile.js';
 import { summarize } from '../../lib/profile/summarize.js';
@@ -7,6 +8,12 @@ import { columnsOf, duckdbFile, profileOf, statisticsOf, writtenFile } from '../
 const statisticsOfQuery = async (select, settings) => statisticsOf(await duckdbFile(select), settings);
 const hashOf = async (select) => (await statisticsOfQuery(select)).rowHashes.hash;
 const range = (length, make) => Array.from({ length }, (_, i) => make(i));
+
+test("a profile too long for a string is its file's fault, and is not tried again", () => {
+  const stringify = vi.spyOn(JSON, 'stringify').mockImplementationOnce(() => 'x'.repeat(2 ** 40));
+  expect(() => encodeProfile(emptyProfile())).toThrow(UnreadableFile);
+  stringify.mockRestore();
+});
 
 test('no files are no rows', () => {
   expect(summarize(decodeProfile(encodeProfile(emptyProfile())))).toMatchObject({

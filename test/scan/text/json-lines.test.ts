@@ -91,9 +91,9 @@ test('a sensitive value stays hidden when its parent is a list, or is written as
 });
 
 test('keys that are data are refused until they are ignored', async () => {
-  const content = linesOf(Array.from({ length: 2001 }, (_, n) => ({ id: n, byUser: { [`u${n}`]: 1 } })));
+  const content = linesOf(Array.from({ length: 1001 }, (_, n) => ({ id: n, byUser: { [`u${n}`]: 1 } })));
   await expect(statisticsOf(file(content))).rejects.toThrow('`ignore`');
-  expect(gist(await statisticsOf(file(content), { ignore: ['byUser'] }))).toEqual(['id int64 2001/2001']);
+  expect(gist(await statisticsOf(file(content), { ignore: ['byUser'] }))).toEqual(['id int64 1001/1001']);
 });
 
 test.each([
