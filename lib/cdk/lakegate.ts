@@ -151,7 +151,7 @@ function validated(gate: Lakegate, props: LakegateConfig): Config {
 function addTaskWorkers(scope: Construct, { deployment }: Config, shared: SharedProps): TaskWorkers {
   const { concurrency, memoryMb } = deployment;
   const judging = { ...shared, memoryMb, timeout: Duration.minutes(15) };
-  const profiling = { ...shared, memoryMb, timeout: Duration.minutes(5), bundle: 'profile' };
+  const profiling = { ...shared, memoryMb, timeout: Duration.minutes(10), bundle: 'profile' };
   return {
     check: new Worker(scope, 'Check', {
       ...judging,

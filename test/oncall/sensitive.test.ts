@@ -41,3 +41,11 @@ it('keeps sensitive values out of events, lineage, status and stats', async () =
   const at = text.search(SECRET);
   expect(at, text.slice(Math.max(at - 200, 0), at + 50)).toBe(-1);
 });
+
+it("hides a sensitive folder's value in the path of a file that can't be read", async () => {
+  const world = await World.start({ people: { sensitive: ['clinic'] } });
+  await world.put(`s3://lake/people/${day(5)}/clinic=hush/part-1.parquet`, 'no Parquet');
+  const verdict = await world.land('people', day(5), people(5, false));
+  expect(verdict.findings[0].message).toMatch(/clinic=hidden-\w+\/part-1.parquet/);
+  expect(JSON.stringify([verdict, world.published, world.runEvents])).not.toMatch(SECRET);
+});

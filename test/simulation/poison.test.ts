@@ -1,8 +1,9 @@
+import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { MAX_TRIES } from '../../lib/flows/task.js';
 import { DAY, HOUR, MINUTE } from '../../lib/partition/period.js';
 import { deploy, learned, report, today, yesterday } from './calm.js';
-import { sample } from './samples.js';
+import { PIECE_BYTES, sample } from './samples.js';
 import { FIRST_DAY, placeOf, START } from './setting.js';
 
 const ORDERS = 's3://lake/orders';
@@ -125,6 +126,17 @@ it('a slow partition of a replay is not taken for poison, however often the repl
   world.holdUp = (call) => (call.startsWith('files.put stats') ? 8 * MINUTE : 0);
   await wait(HOUR);
   expect([statuses(placeOf('orders', FIRST_DAY)), statuses(yesterday)]).toEqual([['pass'], ['pass']]);
+});
+
+it('gzipped files are dealt out to workers by what they unpack to', async () => {
+  const { world, land, wait } = await learned();
+  const bytes = gzipSync(`id,unit\n${Array.from({ length: 40 }, (_, id) => `${id},1`).join('\n')}`);
+  expect(3 * bytes.length).toBeLessThan(PIECE_BYTES);
+  for (const name of ['a', 'b', 'c'])
+    world.lake.put(`${today.folder}/${name}.csv.gz`, { ...sample(99, 'sound'), bytes });
+  land(today, 'sound');
+  await wait(5 * MINUTE);
+  expect(world.counts.profile).toBe(4);
 });
 
 it('a partition of over 100,000 files is refused before any is read', async () => {

@@ -30,7 +30,7 @@ export interface Faults {
 }
 
 /** As the construct sets them. */
-const TIMEOUT_MINUTES = { intake: 2, sweep: 5, check: 15, replay: 15, profile: 5, 'backfill-profile': 5 };
+const TIMEOUT_MINUTES = { intake: 2, sweep: 5, check: 15, replay: 15, profile: 10, 'backfill-profile': 10 };
 const DELIVERIES = MAX_TRIES + 2;
 
 /** A deployed lakegate: the real flows, with AWS played by memory and a timeline. */

@@ -1,9 +1,11 @@
+import type { Dataset } from '../../config/config.js';
 import type { Judgement } from '../../judge/evidence.js';
 import { bySeverity, type Finding, statusOf } from '../../judge/finding.js';
 import { metricsOf } from '../../judge/metrics.js';
 import type { Change, Verdict } from '../../oncall/verdict.js';
 import type { Measured } from '../../rules/readings.js';
 import { rulesOf } from '../../rules/rule.js';
+import { hideSensitiveFolders } from '../../scan/hive.js';
 import type { Context } from '../ports.js';
 import { readRun } from '../records/runs.js';
 import { readStats, statsPathOf, writeStats } from '../records/stats.js';
@@ -94,11 +96,12 @@ export async function appraiseUnreadable(
   const reason = 'the partition could not be read';
   // A failure that can't pass is why the error stands, so it is the one to be named first.
   const lastingFirst = failures.toSorted((a, b) => Number(a.retriable) - Number(b.retriable));
+  const readFindings = lastingFirst.slice(0, 100).map((failure) => readFinding(failure, dataset));
   const judged: Verdict = {
     ...identityOf(context, subject),
     status: 'error',
     rows: null,
-    findings: [...lastingFirst.slice(0, 100).map(readFinding), ...(lateness?.findings ?? [])],
+    findings: [...readFindings, ...(lateness?.findings ?? [])],
     skipped: [
       ...new Set(['volume', 'schema', 'distribution', ...rulesOf(dataset).map(({ name }) => name)]),
     ].map((check) => ({ check, column: null, reason })),
@@ -144,14 +147,15 @@ function verdictFrom(
   };
 }
 
-function readFinding({ uri, cause }: PieceFailure): Finding {
+function readFinding({ uri, cause }: PieceFailure, { sensitive }: Dataset): Finding {
+  const shown = hideSensitiveFolders(uri, sensitive);
   return {
     signal: 'read',
     check: 'readable',
     column: null,
     severity: 'fail',
-    observed: uri,
+    observed: shown,
     expected: null,
-    message: `${uri}: ${cause}`,
+    message: `${shown}: ${hideSensitiveFolders(cause, sensitive)}`,
   };
 }

@@ -27,6 +27,7 @@ export type Profiled =
 export type ScanHere = 'all' | 'small' | 'none';
 
 const MOST_PIECES_HERE = 200;
+const USUAL_GZIP_RATIO = 10;
 const SMALL_FILE = 8 * 2 ** 20;
 
 /** Small files are read side by side to hide S3's latency; large ones in turn, to bound memory. */
@@ -34,8 +35,10 @@ export function scanConcurrency(pieces: Piece[]): number {
   return pieces.every((piece) => piece.object.size <= SMALL_FILE) ? 8 : 1;
 }
 
-export function weightOf(context: Context, piece: Piece): number {
-  return Math.min(piece.object.size, pieceBytes(context));
+/** The work in a piece, in bytes. One that is as large as a task may be has a task to itself. */
+export function weightOf(context: Context, { object, path }: Piece): number {
+  const ratio = /\.gz(ip)?$/i.test(path) ? USUAL_GZIP_RATIO : 1;
+  return Math.min(object.size * ratio, pieceBytes(context));
 }
 
 /** Merges a partition's pieces in key and row-group order, or says which are still to be scanned. */
