@@ -1,12 +1,12 @@
 // Lays out real flights as a daily table, damages one day, removes another, and lets lakegate find both.
-import { spawnSync } from 'node:child_process';
+
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { cliIn } from '../run-cli.js';
 import { damage, flightDays, writeDay } from './lay-out.js';
 import { routesOf } from './routes.js';
 
 const FOLDER = fileURLToPath(new URL('../../demo', import.meta.url));
-const CLI = fileURLToPath(new URL('../../dist/bin/lakegate.js', import.meta.url));
 const DAYS = 42;
 const DAMAGED = '2001-02-06';
 const REMOVED = '2001-02-09';
@@ -39,25 +39,10 @@ async function layOut(): Promise<void> {
   }
 }
 
-function lakegate(words: string[], stdout: 'inherit' | 'pipe'): string {
-  const command = [CLI, ...words, '--now', NOW];
-  const { status, stdout: output } = spawnSync(process.execPath, command, {
-    cwd: FOLDER,
-    encoding: 'utf8',
-    stdio: ['ignore', stdout, 'inherit'],
-  });
-  // Exit codes 1 and 3 are verdicts.
-  if (status === 2) throw new Error(`lakegate ${words[0]} could not run`);
-  return output;
-}
-
-function show(...words: string[]): void {
-  console.log(`\n$ lakegate ${words.join(' ')}`);
-  lakegate(words, 'inherit');
-}
+const { run, show } = cliIn(FOLDER, NOW);
 
 function statusOf(date: string): string {
-  return JSON.parse(lakegate(['gate', 'flights', `dt=${date}`, '--json'], 'pipe')).status;
+  return JSON.parse(run('gate', 'flights', `dt=${date}`, '--json')).status;
 }
 
 console.log(
@@ -66,7 +51,7 @@ console.log(
 await layOut();
 show('check', 'flights');
 // A second table is built from the first. It inherits both faults, and pages for neither.
-lakegate(['check', 'routes'], 'pipe');
+run('check', 'routes');
 show('sweep');
 show('events', '--type', 'incident');
 show('status');

@@ -1,28 +1,17 @@
-import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { cliIn } from '../run-cli.js';
 import { shipments, writeClicks, writeShipments } from './lay-out.js';
 
-const CLI = fileURLToPath(new URL('../../dist/bin/lakegate.js', import.meta.url));
 const folder = mkdtempSync(join(tmpdir(), 'lakegate-raw-zone-'));
 const lake = join(folder, 'lake');
-
-function lakegate(...words: string[]): void {
-  console.log(`\n$ lakegate ${words.join(' ')}`);
-  const { status } = spawnSync(process.execPath, [CLI, ...words, '--now', '2026-04-24T03:00:00Z'], {
-    cwd: folder,
-    stdio: 'inherit',
-  });
-  // 1 is a failed partition, which is what this shows.
-  if (status !== 0 && status !== 1) process.exit(2);
-}
+const { show } = cliIn(folder, '2026-04-24T03:00:00Z');
 
 console.log('Twenty days of CSV, saved in three ways, and eight hours of gzipped JSON Lines.');
 for (let day = 1; day <= 20; day++) writeShipments(lake, day);
 for (let hour = 0; hour < 8; hour++) writeClicks(lake, hour);
-lakegate('init', 'lake');
+show('init', 'lake');
 console.log(`\n${readFileSync(join(folder, 'lakegate.yaml'), 'utf8')}`);
 
 console.log(
@@ -40,5 +29,5 @@ writeShipments(
 );
 writeShipments(lake, 23, shipments(23).with(0, ['shipment_id', 'country', 'sent_at', 'Weight (kg)', 'note']));
 writeClicks(lake, 8, 30);
-lakegate('check');
+show('check');
 console.log(`\nThe lake, its configuration and its state are in ${folder}.`);

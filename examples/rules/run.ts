@@ -1,13 +1,11 @@
 // Checks three days of orders against lakegate.yaml, then reads one day without its quarantined rows.
-import { spawnSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { parquetWriteBuffer } from 'hyparquet-writer';
+import { cliIn } from '../run-cli.js';
 
-const CLI = fileURLToPath(new URL('../../dist/bin/lakegate.js', import.meta.url));
 const ROWS = 2000;
 
 const WITHOUT_QUARANTINED = `
@@ -42,11 +40,7 @@ function writeDay(day: number, spoil: (orders: Orders) => void = () => {}): void
   writeFileSync(join(partition, 'part-0.parquet'), new Uint8Array(parquetWriteBuffer({ columnData })));
 }
 
-function lakegate(...words: string[]): string {
-  const { stdout, stderr } = spawnSync(process.execPath, [CLI, ...words], { cwd: folder, encoding: 'utf8' });
-  process.stderr.write(stderr);
-  return stdout;
-}
+const { run, show } = cliIn(folder, '2026-04-04T03:00:00Z');
 
 try {
   copyFileSync(new URL('lakegate.yaml', import.meta.url), join(folder, 'lakegate.yaml'));
@@ -56,13 +50,13 @@ try {
     age.fill(150, 0, 12);
     order_id[1999] = 6042n;
   });
-  console.log(`$ lakegate check\n${lakegate('check')}`);
+  show('check');
 
-  const { quarantine } = JSON.parse(lakegate('gate', 'orders', 'dt=2026-04-02', '--json'));
+  const { quarantine } = JSON.parse(run('gate', 'orders', 'dt=2026-04-02', '--json'));
   const duckdb = await (await DuckDBInstance.create(':memory:')).connect();
   const files = join(folder, 'orders/dt=2026-04-02/*.parquet');
   const clean = await duckdb.runAndReadAll(WITHOUT_QUARANTINED, { files, quarantine });
-  console.log(`DuckDB reads ${clean.currentRowCount} of the ${ROWS} rows of dt=2026-04-02.`);
+  console.log(`\nDuckDB reads ${clean.currentRowCount} of the ${ROWS} rows of dt=2026-04-02.`);
 } finally {
   rmSync(folder, { recursive: true });
 }

@@ -31,15 +31,8 @@ export function run([target]: string[], flags: SharedFlags): Promise<number> {
   });
 }
 
-function printBacktest({
-  dataset,
-  partitions,
-  statuses,
-  pages,
-  pagesPerMonth,
-  failures,
-  reach,
-}: Backtest): void {
+function printBacktest(result: Backtest): void {
+  const { dataset, partitions, statuses, pages, pagesPerMonth, failures, reach } = result;
   print(`${dataset}: ${counted(partitions, 'partition')}: ${countsText(statuses)}`);
   print(`It would have paged ${counted(pages, 'time')}, or ${pagesPerMonth} a month.`);
   for (const { partition, cause } of failures.slice(-FAILURES_SHOWN))

@@ -29,16 +29,13 @@ export async function run([location = '']: string[], flags: Flags): Promise<numb
   }
   if (!existsSync(folder)) throw new UsageError(`cannot write ${file}: there is no folder ${folder}`);
 
-  const objects = new AnyObjects();
   const now = nowOf(flags) ?? Date.now();
-  const lake = await surveyLake(objects, normalizeLocation(location, process.cwd()), {
+  const lake = await surveyLake(new AnyObjects(), normalizeLocation(location, process.cwd()), {
     contextFor: (config) => throwawayContext(config, now),
     bytes: flags.all ? Infinity : BYTES_TO_READ,
     onProgress: showProgress,
   });
-  if (flags.json)
-    for (const entry of [...lake.surveys, ...lake.unsupported])
-      printJson({ supported: 'dataset' in entry, ...entry });
+  if (flags.json) printLakeJson(lake);
   else printLake(lake);
   if (lake.surveys.length === 0) {
     const why =
@@ -61,6 +58,11 @@ function write(file: string, text: string, force = false): void {
   } catch (error) {
     throw new UsageError(`cannot write ${file}: ${messageOf(error)}`);
   }
+}
+
+function printLakeJson({ surveys, unsupported }: Lake): void {
+  for (const survey of surveys) printJson({ supported: true, ...survey });
+  for (const place of unsupported) printJson({ supported: false, ...place });
 }
 
 function printLake({ surveys, unsupported }: Lake): void {

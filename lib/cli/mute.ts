@@ -1,3 +1,4 @@
+import type { Dataset } from '../config/config.js';
 import { UsageError } from '../errors.js';
 import { setMute } from '../flows/accept.js';
 import type { Mute } from '../oncall/ledger.js';
@@ -19,13 +20,14 @@ export function run([name = '']: string[], flags: Flags): Promise<number> {
     const mute = flags.off ? undefined : muteOf(flags, session.context.clock.now());
     await setMute(session.context, dataset, mute);
     if (flags.json) printJson({ dataset: name, muted: mute ? { ...mute, until: iso(mute.until) } : null });
-    else if (mute)
-      print(
-        `${name} will not page until ${localTime(mute.until, dataset.timezone)}. What is still open then, pages.`,
-      );
-    else print(`${name} pages again.`);
+    else print(muteText(dataset, mute));
     return EXIT.good;
   });
+}
+
+function muteText({ name, timezone }: Dataset, mute: Mute | undefined): string {
+  if (!mute) return `${name} pages again.`;
+  return `${name} will not page until ${localTime(mute.until, timezone)}. What is still open then, pages.`;
 }
 
 function muteOf(flags: Flags, now: number): Mute {

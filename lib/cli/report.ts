@@ -14,7 +14,7 @@ interface Flags extends SharedFlags {
 
 const MOST_DAYS = 3660;
 
-export function run(_: string[], flags: Flags): Promise<number> {
+export function run(_words: string[], flags: Flags): Promise<number> {
   const days = parseDays(flags.days);
   return withHistory(flags, async (session) => {
     session.requireDatasets();
@@ -26,11 +26,9 @@ export function run(_: string[], flags: Flags): Promise<number> {
     await save(flags.out, html);
     const datasets = overview.datasets.length;
     const incidents = overview.datasets.flatMap((dataset) => dataset.incidents).length;
+    const summary = `${counted(datasets, 'dataset')}, ${counted(incidents, 'open incident')}`;
     if (flags.json) printJson({ file: resolve(flags.out), datasets, incidents });
-    else
-      print(
-        `Wrote ${printable(flags.out)}: ${counted(datasets, 'dataset')}, ${counted(incidents, 'open incident')}.`,
-      );
+    else print(`Wrote ${printable(flags.out)}: ${summary}.`);
     return EXIT.good;
   });
 }

@@ -1,0 +1,32 @@
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+
+const CLI = fileURLToPath(new URL('../dist/bin/lakegate.js', import.meta.url));
+
+interface Cli {
+  /** Runs a command and gives its stdout. */
+  run(...words: string[]): string;
+  /** Prints a command as a person would type it, and lets it print. */
+  show(...words: string[]): void;
+}
+
+/** The built command line, in a folder and at a fixed time. */
+export function cliIn(folder: string, now: string): Cli {
+  const spawn = (words: string[], output: 'inherit' | 'pipe'): string => {
+    const { status, stdout } = spawnSync(process.execPath, [CLI, ...words, '--now', now], {
+      cwd: folder,
+      encoding: 'utf8',
+      stdio: ['ignore', output, 'inherit'],
+    });
+    // Exit codes 1 and 3 are verdicts.
+    if (status === 2) throw new Error(`lakegate ${words[0]} could not run`);
+    return stdout;
+  };
+  return {
+    run: (...words) => spawn(words, 'pipe'),
+    show: (...words) => {
+      console.log(`\n$ lakegate ${words.join(' ')}`);
+      spawn(words, 'inherit');
+    },
+  };
+}
