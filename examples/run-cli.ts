@@ -13,13 +13,13 @@ interface Cli {
 /** The built command line, in a folder and at a fixed time. */
 export function cliIn(folder: string, now: string): Cli {
   const spawn = (words: string[], output: 'inherit' | 'pipe'): string => {
-    const { status, stdout } = spawnSync(process.execPath, [CLI, ...words, '--now', now], {
+    const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...words, '--now', now], {
       cwd: folder,
       encoding: 'utf8',
-      stdio: ['ignore', output, 'inherit'],
+      stdio: ['ignore', output, output],
     });
     // Exit codes 1 and 3 are verdicts.
-    if (status === 2) throw new Error(`lakegate ${words[0]} could not run`);
+    if (status === 2) throw new Error(`lakegate ${words[0]} could not run\n${stderr ?? ''}`);
     return stdout;
   };
   return {

@@ -18,10 +18,8 @@ export async function printNotes(context: Context, dataset: Dataset): Promise<vo
   const records = await verdictsIn(context, dataset, ALL_TIME);
   const gaps = await gapsIn(context, dataset, records);
   if (gaps.length > 0) {
-    complain(
-      `${dataset.name}: nothing has come for ${listed(gaps)}; ` +
-        '"lakegate sweep" alarms on absences, and on past ones only with freshness.since',
-    );
+    const which = dataset.freshness?.since ? 'those' : 'new gaps, and with freshness.since on old ones';
+    complain(`${dataset.name}: nothing has come for ${listed(gaps)}; "lakegate sweep" alarms on ${which}`);
   }
   for (const note of misspeltColumns(dataset, records)) complain(`${dataset.name}: ${note}`);
 }

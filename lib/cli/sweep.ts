@@ -1,5 +1,6 @@
 import type { Dataset } from '../config/config.js';
 import { requireFolder } from '../connect/folders.js';
+import { askOfWholeTable } from '../connect/whole-table.js';
 import { UsageError } from '../errors.js';
 import { reviewLedger } from '../flows/announce/review.js';
 import { checkPartition } from '../flows/check/check.js';
@@ -35,7 +36,9 @@ export function run(_words: string[], flags: SharedFlags): Promise<number> {
     for (const dataset of datasets) {
       if (!context.stack) await reviewLedger(context, dataset);
       for (const partition of await missingPartitions(context, dataset)) {
-        const verdict = await standingOf(context, dataset, partition);
+        const verdict = dataset.template.isWholeTable
+          ? await askOfWholeTable(context, dataset, partition.name)
+          : await standingOf(context, dataset, partition);
         if (verdict.status === 'missing') missing.push(verdict);
       }
     }

@@ -1,10 +1,11 @@
 import { findingLines } from '../oncall/incident-events.js';
 import { countStatus, countsText, type StatusCounts, totalOf } from '../oncall/status-counts.js';
 import type { Verdict } from '../oncall/verdict.js';
-import { counted } from '../words.js';
+import { counted, listed } from '../words.js';
 import { coloured, print, printable, printJson } from './terminal.js';
 
 const INDENT = ' '.repeat(11);
+const SKIPPED_SHOWN = 5;
 
 /** Prints verdicts as they come: JSON Lines, or a table for each dataset. */
 export class VerdictPrinter {
@@ -43,10 +44,7 @@ export class VerdictPrinter {
     for (const line of details(verdict)) print(`${INDENT}${printable(line)}`);
 
     countStatus(this.counts, status);
-    for (const { check, column, reason } of verdict.skipped) {
-      const what = `${check}${column ? ` of ${column}` : ''}: ${reason}`;
-      this.skipped.set(what, (this.skipped.get(what) ?? 0) + 1);
-    }
+    for (const what of skippedLines(verdict)) this.skipped.set(what, (this.skipped.get(what) ?? 0) + 1);
   }
 
   /** Ends a dataset's table with its totals, and with what was not checked. */
@@ -54,10 +52,11 @@ export class VerdictPrinter {
     const total = totalOf(this.counts);
     if (total > 1) print(`  ${counted(total, 'partition')}: ${countsText(this.counts)}`);
     const skipped = [...this.skipped].sort(([, a], [, b]) => b - a);
-    for (const [what, count] of skipped.slice(0, 5)) {
+    for (const [what, count] of skipped.slice(0, SKIPPED_SHOWN)) {
       print(`  skipped${total > 1 ? ` in ${count}` : ''}: ${printable(what)}`);
     }
-    if (skipped.length > 5) print(`  and ${skipped.length - 5} more skipped; --json lists them`);
+    if (skipped.length > SKIPPED_SHOWN)
+      print(`  and ${skipped.length - SKIPPED_SHOWN} more skipped; --json lists them`);
     this.counts = {};
     this.skipped.clear();
   }
@@ -70,6 +69,16 @@ export function printVerdicts(verdicts: Verdict[], json: boolean | undefined): v
   );
   for (const verdict of verdicts) printer.print(verdict);
   printer.finish();
+}
+
+/** One line for all the checks of a column that one cause kept from running. */
+function skippedLines({ skipped }: Verdict): string[] {
+  const checksByCause = new Map<string, string[]>();
+  for (const { check, column, reason } of skipped) {
+    const cause = `${column ? ` of ${column}` : ''}: ${reason}`;
+    checksByCause.set(cause, [...(checksByCause.get(cause) ?? []), check]);
+  }
+  return [...checksByCause].map(([cause, checks]) => listed(checks) + cause);
 }
 
 function remarks({ baseline, change, ruling, reason }: Verdict): string {

@@ -104,7 +104,7 @@ test('a reader that leaves early changes no exit code', () => {
   expect(String(shown)).toBe('0\n');
 });
 
-test('the gate does not pass the old snapshot of a table that is overwritten whole', async () => {
+test('neither the gate nor a sweep takes the old snapshot of a whole table for the one that is due', async () => {
   const settings = { location: 'users', partition: 'none' };
   const space = new Workspace({ datasets: { users: { ...settings, freshness: { within: '6h' } } } });
   space.write('users/part-0.parquet', ordersFile(orders(1)), '2026-04-01T02:00:00Z');
@@ -123,6 +123,10 @@ test('the gate does not pass the old snapshot of a table that is overwritten who
   expect(await ask('2026-04-02T05:00:00Z', '2026-04-02')).toBe('2026-04-02 pending');
   expect(await ask('2026-04-02T07:00:00Z')).toBe('2026-04-02 missing');
   await expect(ask('2026-04-02T07:00:00Z', 'latest')).rejects.toThrow(/give a day/);
+  expect(await space.at('2026-04-02T07:00:00Z', 'sweep')).toMatchObject({
+    code: 1,
+    json: [{ partition: '2026-04-02', status: 'missing' }],
+  });
 });
 
 test.each([
