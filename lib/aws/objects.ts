@@ -84,7 +84,11 @@ export class S3Objects implements Objects {
         { Bucket: bucket, Prefix: key, Delimiter: delimiter },
       );
     } catch (error) {
-      throw refusalOf(error, 'list', prefix) ?? setupMistakeIn(error) ?? error;
+      throw (
+        refusalOf(error, 'list', prefix) ??
+        setupMistakeIn(error) ??
+        new Error(`cannot list ${prefix}: ${messageOf(error)}`, { cause: error })
+      );
     }
   }
 }

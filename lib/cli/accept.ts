@@ -1,7 +1,7 @@
 import type { Dataset } from '../config/config.js';
-import { partitionMeant } from '../connect/partition-name.js';
 import { UsageError } from '../errors.js';
 import { approve, incidentPartitions, partitionsToRule, rule } from '../flows/accept.js';
+import { partitionNamed } from '../flows/partition-name.js';
 import type { Context } from '../flows/ports.js';
 import type { TimeRange } from '../flows/records/verdicts.js';
 import { timeRangeOf } from '../flows/replay/plan.js';
@@ -62,7 +62,7 @@ async function chosen(
   flags: Flags,
 ): Promise<Partition[]> {
   if (flags.incident) return incidentPartitions(context, dataset, flags.incident);
-  if (!flags.from && !flags.to) return [await partitionMeant(context, dataset, partition)];
+  if (!flags.from && !flags.to) return [await partitionNamed(context, dataset, partition)];
   if (!flags.from) throw new UsageError('a range needs --from');
   const partitions = await partitionsToRule(context, dataset, rangeOf(dataset, flags));
   if (partitions.length === 0)
@@ -85,7 +85,7 @@ async function approveColumns(
       '--columns takes the names of columns, and goes with --as new-normal and a partition or --from',
     );
   }
-  const period = partition ? (await partitionMeant(context, dataset, partition)).period : undefined;
+  const period = partition ? (await partitionNamed(context, dataset, partition)).period : undefined;
   const range = rangeOf(dataset, flags);
   const length = NOMINAL_LENGTH[dataset.template.grain];
   // Without a start it begins with the last period that ended, which is the next to land.

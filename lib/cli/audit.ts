@@ -1,6 +1,6 @@
 import { normalizeLocation } from '../config/location.js';
-import { partitionMeant } from '../connect/partition-name.js';
 import { audit } from '../flows/audit.js';
+import { partitionNamed } from '../flows/partition-name.js';
 import { withHistory } from './flags.js';
 import type { SharedFlags } from './program.js';
 import { exitCodeOf } from './terminal.js';
@@ -13,7 +13,7 @@ export function run(
   return withHistory(flags, async (session) => {
     const { context } = session;
     const dataset = session.dataset(name);
-    const partition = await partitionMeant(context, dataset, partitionName);
+    const partition = await partitionNamed(context, dataset, partitionName);
     const verdict = await audit(context, dataset, partition, normalizeLocation(location, process.cwd()));
     printVerdicts([verdict], flags.json);
     return exitCodeOf([verdict.status]);

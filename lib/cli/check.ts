@@ -3,7 +3,7 @@ import { requireFolder } from '../connect/folders.js';
 import { UsageError } from '../errors.js';
 import { reviewLedger } from '../flows/announce/review.js';
 import { checkPartition } from '../flows/check/check.js';
-import { standingOf } from '../flows/gate.js';
+import { standingOf } from '../flows/gate/gate.js';
 import type { Context } from '../flows/ports.js';
 import { readEdges } from '../flows/records/edges.js';
 import { upstreamFirst } from '../oncall/lineage.js';

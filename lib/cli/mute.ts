@@ -34,5 +34,5 @@ function muteOf(flags: Flags, now: number): Mute {
   if (!flags.until || !flags.why) throw new UsageError('a mute needs --until and --why; --off ends one');
   const until = parseTimeOrSpan('--until', flags.until, now, 1);
   if (until <= now) throw new UsageError(`--until "${flags.until}" is in the past`);
-  return { until, reason: flags.why, by: authorOf(flags) };
+  return { until, why: flags.why, by: authorOf(flags) };
 }

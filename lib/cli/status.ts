@@ -35,7 +35,7 @@ function printStatuses(statuses: DatasetStatus[], now: number): void {
     statuses.map(statusRow),
   );
   for (const { dataset, muted } of statuses) {
-    if (muted) print(printable(`${dataset} is muted until ${muted.until} by ${muted.by}: ${muted.reason}`));
+    if (muted) print(printable(`${dataset} is muted until ${muted.until} by ${muted.by}: ${muted.why}`));
   }
 }
 

@@ -1,10 +1,10 @@
 import type { Dataset } from '../config/config.js';
 import { requireFolder } from '../connect/folders.js';
-import { askOfWholeTable } from '../connect/whole-table.js';
 import { UsageError } from '../errors.js';
 import { reviewLedger } from '../flows/announce/review.js';
 import { checkPartition } from '../flows/check/check.js';
-import { standingOf } from '../flows/gate.js';
+import { standingOf } from '../flows/gate/gate.js';
+import { askOfWholeTable } from '../flows/gate/whole-table.js';
 import type { Context } from '../flows/ports.js';
 import { readLedger } from '../flows/records/ledger.js';
 import { sweep } from '../flows/sweep.js';

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UsageError } from '../errors.js';
-import { askGate } from '../flows/gate.js';
+import { askGate } from '../flows/gate/gate.js';
+import { askOfWholeTable } from '../flows/gate/whole-table.js';
+import { partitionNamed } from '../flows/partition-name.js';
 import type { Verdict } from '../oncall/verdict.js';
-import { partitionMeant } from './partition-name.js';
 import { Session } from './session.js';
-import { askOfWholeTable } from './whole-table.js';
 
 export interface GateOptions {
   dataset: string;
@@ -50,7 +50,7 @@ async function askOnce(options: GateOptions): Promise<Verdict> {
     const { context } = session;
     const dataset = session.dataset(options.dataset);
     if (dataset.template.isWholeTable) return await askOfWholeTable(context, dataset, options.partition);
-    return await askGate(context, dataset, await partitionMeant(context, dataset, options.partition));
+    return await askGate(context, dataset, await partitionNamed(context, dataset, options.partition));
   } finally {
     await session.close();
   }

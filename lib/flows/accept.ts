@@ -10,7 +10,8 @@ import { changeLedger } from './announce/change-ledger.js';
 import { reconcile } from './announce/reconcile.js';
 import { reviewLedger } from './announce/review.js';
 import { appraiseMissing, expectationOf } from './check/absence.js';
-import { listPartition } from './check/listing.js';
+import { isOtherSnapshot, listPartition } from './check/listing.js';
+import { NOTHING } from './check/place.js';
 import type { Appraisal } from './check/subject.js';
 import type { Context } from './ports.js';
 import type { Approval } from './records/approvals.js';
@@ -94,9 +95,10 @@ export async function rule(
 
 async function recordToRule(context: Context, dataset: Dataset, partition: Partition): Promise<Appraisal> {
   const previous = (await readVerdict(context, dataset.name, partition))?.value;
-  const listing = await listPartition(context.objects, dataset, partition);
-  const isSuperseded = dataset.template.isWholeTable && previous && listing.landedAt >= partition.period.end;
-  if (previous && (previous.judged.fingerprint === listing.fingerprint || isSuperseded)) return previous;
+  const present = await listPartition(context.objects, dataset, partition);
+  const isOtherDay = isOtherSnapshot(dataset, partition, present, context.clock.now());
+  const listing = isOtherDay ? NOTHING : present;
+  if (previous && (isOtherDay || previous.judged.fingerprint === listing.fingerprint)) return previous;
   if (previous || listing.fingerprint !== null) {
     throw new UsageError(
       `the present files of ${dataset.name} ${partition.name} have not been judged; check them first, then rule on that verdict`,

@@ -40,7 +40,7 @@ export interface DatasetStatus {
   /** Incidents that people confirmed or dismissed with `accept`. */
   rulings: { confirmed: number; dismissed: number };
   failsWith: Companion[];
-  muted: { until: string; reason: string; by: string } | null;
+  muted: { until: string; why: string; by: string } | null;
 }
 
 const WORST_FIRST: Status[] = ['error', 'missing', 'fail', 'warn', 'pass'];

@@ -142,7 +142,7 @@ function pagingLines({ dataset, now }: Voice, { cover, quiet }: Incident, { mute
   }
   if (quiet === 'muted' && mute) {
     lines.push(
-      `no page: ${mute.by} muted ${dataset.name} until ${localTime(mute.until, dataset.timezone)}: ${mute.reason}`,
+      `no page: ${mute.by} muted ${dataset.name} until ${localTime(mute.until, dataset.timezone)}: ${mute.why}`,
     );
   }
   if (quiet === 'storm')

@@ -5,7 +5,7 @@ import type { Status } from './verdict.js';
 
 export interface Mute {
   until: number;
-  reason: string;
+  why: string;
   by: string;
 }
 

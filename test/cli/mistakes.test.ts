@@ -127,6 +127,27 @@ test('neither the gate nor a sweep takes the old snapshot of a whole table for t
     code: 1,
     json: [{ partition: '2026-04-02', status: 'missing' }],
   });
+
+  expect(
+    (await space.at('2026-04-02T07:00:00Z', 'accept', 'users', '2026-04-02', '--as', 'one-off')).code,
+  ).toBe(0);
+  expect(await ask('2026-04-02T07:00:00Z')).toBe('2026-04-01 pass');
+  expect((await space.at('2026-04-02T07:00:00Z', 'status')).json[0].incidents).toEqual([]);
+});
+
+test('a data file beside the partitions is listed as not checked', async () => {
+  const space = threeDays({ datasets: { orders: { location: 'lake/orders' } } });
+  space.write('lake/orders/part-9.parquet', ordersFile(orders(1)));
+  space.write('lake/orders/_SUCCESS', '');
+  expect((await space.at(NOW, 'check')).stderr).toMatch(/not checked.*: part-9.parquet\n/);
+});
+
+test('the same files go by their new name when the location and template change', async () => {
+  const space = threeDays({ datasets: { orders: { location: 'lake/orders' } } });
+  await space.at(NOW, 'check');
+  space.configure({ datasets: { orders: { location: 'lake', partition: 'orders/dt={yyyy}-{MM}-{dd}' } } });
+  await space.at(NOW, 'check');
+  expect((await space.at(NOW, 'status')).json[0].partition).toBe('orders/dt=2026-04-03');
 });
 
 test.each([

@@ -5,7 +5,7 @@ import { duration } from '../../lib/config/values.js';
 import { AccessRefused } from '../../lib/errors.js';
 import { rule, setMute } from '../../lib/flows/accept.js';
 import { checkPartition } from '../../lib/flows/check/check.js';
-import { askGate } from '../../lib/flows/gate.js';
+import { askGate } from '../../lib/flows/gate/gate.js';
 import { intake } from '../../lib/flows/intake.js';
 import type { Context, Objects, StoredObject } from '../../lib/flows/ports.js';
 import { registerConfig } from '../../lib/flows/schedule/register.js';
@@ -151,7 +151,7 @@ export class World {
   }
 
   mute(name: string, length?: string) {
-    const mute = length && { until: this.now + duration.parse(length), reason: 'migration', by: 'oncall' };
+    const mute = length && { until: this.now + duration.parse(length), why: 'migration', by: 'oncall' };
     return setMute(this.context, this.context.config.datasets.get(name), mute);
   }
 

@@ -31,7 +31,10 @@ export async function discoverPartitions(
       paths,
       async (path) => {
         const { folders, objects } = await context.objects.listFolder([dataset.location, ...path].join('/'));
-        const names = wantsFiles ? objects.map(({ uri }) => uri.slice(uri.lastIndexOf('/') + 1)) : folders;
+        const files = objects.map(({ uri }) => uri.slice(uri.lastIndexOf('/') + 1));
+        const [names, others] = wantsFiles ? [files, folders] : [folders, files];
+        for (const other of others.map((name) => [...path, name].join('/')).filter(isDataFile))
+          onStray(other);
         return names.map((name) => [...path, name]);
       },
       { concurrency: 16 },

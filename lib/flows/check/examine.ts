@@ -11,7 +11,7 @@ import type { Piece } from '../task.js';
 import { appraiseDeleted, appraiseMissing, expectationOf, notYetDue, pendingVerdict } from './absence.js';
 import { appraise, appraiseUnreadable } from './appraise.js';
 import { tableFormatRefusal } from './discover.js';
-import { listPartition, locationOf, snapshotOf } from './listing.js';
+import { isOtherSnapshot, listPartition, locationOf } from './listing.js';
 import { type Listing, NOTHING } from './place.js';
 import { profilePartition, type ScanHere } from './profile-partition.js';
 import { type Activity, hasOnlyLostFiles, waitFor } from './readiness.js';
@@ -54,11 +54,7 @@ export async function examine(
   } catch (error) {
     return examineUnlisted(context, { dataset, partition, previous, listing: NOTHING }, options, error);
   }
-  if (
-    dataset.template.isWholeTable &&
-    snapshotOf(dataset, listing, context.clock.now()).name !== partition.name
-  ) {
-    // The files are another day's snapshot, which says nothing against this day's verdict.
+  if (isOtherSnapshot(dataset, partition, listing, context.clock.now())) {
     if (previous) return { kind: 'unchanged', verdict: verdictOf(previous) };
     listing = NOTHING;
   }
@@ -119,7 +115,8 @@ async function isExpiring(context: Context, subject: Subject, { activity }: Chec
   return lastChange < (await readWatch(context, dataset.name)).firstSeen - LONG_AGO;
 }
 
-function isCurrent(previous: VerdictRecord, { dataset, listing }: Subject): boolean {
+function isCurrent(previous: VerdictRecord, { dataset, partition, listing }: Subject): boolean {
+  if (previous.partition.name !== partition.name) return false;
   if (previous.judged.fingerprint !== listing.fingerprint || previous.retriable) return false;
   return listing.fingerprint === null || previous.settings === settingsDigest(dataset);
 }

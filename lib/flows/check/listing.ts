@@ -14,9 +14,19 @@ export function listPartition(objects: Objects, dataset: Dataset, partition: Par
 }
 
 /** A table overwritten whole is known by the day of its newest file; an empty one, by today. */
-export function snapshotOf(dataset: Dataset, listing: Listing, now: number): Partition {
+function snapshotOf(dataset: Dataset, listing: Listing, now: number): Partition {
   const time = listing.fingerprint === null ? now : listing.landedAt;
   return dataset.template.partitionFor(periodOfDataset(dataset, time), {});
+}
+
+/** Whether the files of a table overwritten whole are another day's, and so say nothing of this one. */
+export function isOtherSnapshot(
+  dataset: Dataset,
+  partition: Partition,
+  listing: Listing,
+  now: number,
+): boolean {
+  return dataset.template.isWholeTable && snapshotOf(dataset, listing, now).name !== partition.name;
 }
 
 export async function currentSnapshot(objects: Objects, dataset: Dataset, now: number): Promise<Partition> {

@@ -75,7 +75,7 @@ function Heading({ dataset }: { dataset: DatasetSummary }): VNode {
         </p>
         {muted && (
           <p>
-            Muted until {timeText(muted.until, timezone)} by {muted.by}: {muted.reason}
+            Muted until {timeText(muted.until, timezone)} by {muted.by}: {muted.why}
           </p>
         )}
       </header>

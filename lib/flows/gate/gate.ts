@@ -1,35 +1,15 @@
-import type { Dataset } from '../config/config.js';
-import { UsageError } from '../errors.js';
-import type { Finding } from '../judge/finding.js';
-import { deletedFinding, missingFinding } from '../oncall/freshness.js';
-import { refText } from '../oncall/incident-events.js';
-import type { Verdict } from '../oncall/verdict.js';
-import { periodOfDataset } from '../partition/calendar.js';
-import type { Partition } from '../partition/template.js';
-import { expectationOf, notYetDue, pendingVerdict } from './check/absence.js';
-import { currentSnapshot, listPartition } from './check/listing.js';
-import { Graph } from './lineage/graph.js';
-import { blockersOf } from './lineage/upstream.js';
-import type { Context } from './ports.js';
-import { readVerdict, verdictOf } from './records/verdicts.js';
-
-/** The partition that a person names: by its path or, where that is enough, by its date or hour. */
-export async function partitionNamed(
-  context: Context,
-  dataset: Dataset,
-  name: string | undefined,
-): Promise<Partition> {
-  const { template } = dataset;
-  if (template.isWholeTable) return currentSnapshot(context.objects, dataset, context.clock.now());
-  const path = (name ?? '').replace(`${dataset.location}/`, '').replace(/^\/+|\/+$/g, '');
-  const partition = template.parse(path) ?? template.parseTime(path);
-  if (partition) return partition;
-  const values = Object.fromEntries(template.seriesFields.map((field) => [field, field.toUpperCase()]));
-  const example = template.partitionFor(periodOfDataset(dataset, context.clock.now()), values).name;
-  throw new UsageError(
-    `${name ? `"${name}" is no partition` : 'name a partition'} of ${dataset.name}; its partitions look like ${example}`,
-  );
-}
+import type { Dataset } from '../../config/config.js';
+import type { Finding } from '../../judge/finding.js';
+import { deletedFinding, missingFinding } from '../../oncall/freshness.js';
+import { refText } from '../../oncall/incident-events.js';
+import type { Verdict } from '../../oncall/verdict.js';
+import type { Partition } from '../../partition/template.js';
+import { expectationOf, notYetDue, pendingVerdict } from '../check/absence.js';
+import { listPartition } from '../check/listing.js';
+import { Graph } from '../lineage/graph.js';
+import { blockersOf } from '../lineage/upstream.js';
+import type { Context } from '../ports.js';
+import { readVerdict, verdictOf } from '../records/verdicts.js';
 
 /** May a job read the files that are there now? It changes nothing. */
 export async function askGate(context: Context, dataset: Dataset, partition: Partition): Promise<Verdict> {

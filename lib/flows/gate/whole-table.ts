@@ -1,15 +1,15 @@
-import type { Dataset } from '../config/config.js';
-import { expectationOf, notYetDue } from '../flows/check/absence.js';
-import { currentSnapshot } from '../flows/check/listing.js';
-import { askGate } from '../flows/gate.js';
-import type { Context } from '../flows/ports.js';
-import { readVerdict } from '../flows/records/verdicts.js';
-import { missingFinding } from '../oncall/freshness.js';
-import type { Verdict } from '../oncall/verdict.js';
-import { isOnCalendar, periodOfDataset } from '../partition/calendar.js';
-import { previousPeriod } from '../partition/period.js';
-import type { Partition } from '../partition/template.js';
-import { partitionMeant } from './partition-name.js';
+import type { Dataset } from '../../config/config.js';
+import { missingFinding } from '../../oncall/freshness.js';
+import type { Verdict } from '../../oncall/verdict.js';
+import { isOnCalendar, periodOfDataset } from '../../partition/calendar.js';
+import { previousPeriod } from '../../partition/period.js';
+import type { Partition } from '../../partition/template.js';
+import { expectationOf, notYetDue } from '../check/absence.js';
+import { currentSnapshot } from '../check/listing.js';
+import { partitionNamed } from '../partition-name.js';
+import type { Context } from '../ports.js';
+import { readVerdict } from '../records/verdicts.js';
+import { askGate } from './gate.js';
 
 /** The files of a table overwritten whole must be no older than the day named, or else the last day due. */
 export async function askOfWholeTable(
@@ -20,7 +20,7 @@ export async function askOfWholeTable(
   const now = context.clock.now();
   const present = await currentSnapshot(context.objects, dataset, now);
   const wanted =
-    day === undefined ? lastDue(dataset, present, now) : await partitionMeant(context, dataset, day);
+    day === undefined ? lastDue(dataset, present, now) : await partitionNamed(context, dataset, day);
   if (wanted.period.start <= present.period.start) return askGate(context, dataset, present);
 
   const record = (await readVerdict(context, dataset.name, wanted))?.value;

@@ -1,0 +1,38 @@
+import type { Dataset } from '../config/config.js';
+import { UsageError } from '../errors.js';
+import { periodOfDataset } from '../partition/calendar.js';
+import type { Partition } from '../partition/template.js';
+import { currentSnapshot } from './check/listing.js';
+import type { Context } from './ports.js';
+
+/** The partition that a person names: by its path or, where that is enough, by its date or hour. */
+export async function partitionNamed(
+  context: Context,
+  dataset: Dataset,
+  name: string | undefined,
+): Promise<Partition> {
+  const { template } = dataset;
+  if (template.isWholeTable) return snapshotNamed(context, dataset, name);
+  const path = (name ?? '').replace(`${dataset.location}/`, '').replace(/^\/+|\/+$/g, '');
+  const partition = template.parse(path) ?? template.parseTime(path);
+  if (partition) return partition;
+  const values = Object.fromEntries(template.seriesFields.map((field) => [field, field.toUpperCase()]));
+  const example = template.partitionFor(periodOfDataset(dataset, context.clock.now()), values).name;
+  throw new UsageError(
+    `${name ? `"${name}" is no partition` : 'name a partition'} of ${dataset.name}; its partitions look like ${example}`,
+  );
+}
+
+/** A table overwritten whole takes a day, or nothing for its present snapshot. */
+async function snapshotNamed(
+  context: Context,
+  dataset: Dataset,
+  day: string | undefined,
+): Promise<Partition> {
+  if (day === undefined) return currentSnapshot(context.objects, dataset, context.clock.now());
+  const snapshot = dataset.template.parse(day);
+  if (snapshot) return snapshot;
+  throw new UsageError(
+    `"${day}" is no partition of ${dataset.name}, which is overwritten whole; give a day as YYYY-MM-DD`,
+  );
+}
