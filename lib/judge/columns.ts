@@ -1,4 +1,5 @@
 import { judgeAbsentValues } from './absence.js';
+import { ADAPTIVE_AFTER } from './baseline.js';
 import type { Bench } from './bench.js';
 import type { CheckName } from './check-names.js';
 import { type ColumnMetrics, familyOf, filled, quantileAt } from './column-metrics.js';
@@ -26,6 +27,8 @@ import { followsCalendar, hasNoUsualShape } from './one-value.js';
 
 /** No part of a date but the year is larger than a day of the year. */
 const LARGEST_CALENDAR_NUMBER = 366;
+/** Whole numbers that fill over this share of their range can't all be multiples of another. */
+const COUNTER_DENSITY = 0.6;
 
 /** Runs every check that suits the column, and notes those that could not run. */
 export function judgeColumn(bench: Bench, column: ColumnMetrics, position: number): void {
@@ -65,10 +68,23 @@ export function judgeColumn(bench: Bench, column: ColumnMetrics, position: numbe
     }
     return;
   }
-  if (family === 'number') run([...SCALE_GAUGES, NUMERIC_SHIFT, ROUNDING, ID_GAPS]);
+  if (isYoungCounter(column, pastFor('scale'))) {
+    sheet.skip('scale', name, 'the column counts up, and its usual step is not yet known');
+    run([ID_GAPS]);
+  } else if (family === 'number') {
+    run([...SCALE_GAUGES, NUMERIC_SHIFT, ROUNDING, ID_GAPS]);
+  }
   if (family === 'text' && !isLengthOfMix(column, pastFor('text_length'))) run([MEAN_LENGTH]);
   run([DISTINCT_COUNT, DOMINANT_VALUE, SINGLE_VALUE, NEW_VALUES, VALUE_MIX]);
   judgeAbsentValues(bench, column, pastFor('absent_values'));
+}
+
+/** An id that starts near zero grows many times over at first. One that was multiplied would leave holes. */
+function isYoungCounter({ number }: ColumnMetrics, past: ColumnMetrics[]): boolean {
+  const last = past.at(-1)?.number;
+  if (!number || !last || past.length >= ADAPTIVE_AFTER) return false;
+  const isDense = [number, last].every(({ density = 0 }) => density > COUNTER_DENSITY);
+  return isDense && quantileAt(number.quantiles, 0) > quantileAt(last.quantiles, 100);
 }
 
 /** True for a number that can't be a part of a date. */

@@ -18,6 +18,8 @@ export interface JudgeSettings {
   checks: CheckSetting[];
   /** A share, such as 0.3, that replaces the learned band for rows. */
   volumeTolerance?: number;
+  /** The columns that the dataset names under `segments`. */
+  segments: string[];
   /** True for a table overwritten whole, where the same rows as last time are no fault. */
   overwritten: boolean;
 }

@@ -1,3 +1,4 @@
+import { isNamed } from '../profile/column-names.js';
 import { type Alarm, Sheet } from './alarm.js';
 import { ADAPTIVE_AFTER, Baseline } from './baseline.js';
 import { Bench } from './bench.js';
@@ -24,7 +25,7 @@ export function judge(evidence: Evidence): Judgement {
   const { metrics } = evidence.subject;
   const { checks } = evidence.settings;
 
-  noteUnjudged(bench);
+  noteUnjudged(bench, evidence.settings.segments);
   const schema = judgeSchema({ ...evidence, history: baseline.history });
   judgeVolume(bench);
   judgeDuplicates(bench);
@@ -60,8 +61,13 @@ export function judge(evidence: Evidence): Judgement {
   };
 }
 
-function noteUnjudged({ baseline, sheet }: Bench): void {
-  for (const { name, reason } of baseline.subject.metrics.skippedColumns) {
+function noteUnjudged({ baseline, sheet }: Bench, segments: string[]): void {
+  const { metrics } = baseline.subject;
+  const segmented = metrics.segments.map(({ column }) => column);
+  for (const name of segments.filter((named) => metrics.rows > 0 && !isNamed(named, segmented))) {
+    sheet.skip('segment_rows', name, 'the partition has no such column with one value a row');
+  }
+  for (const { name, reason } of metrics.skippedColumns) {
     sheet.skip('distribution', name, reason);
   }
   if (baseline.history.length > 0) return;

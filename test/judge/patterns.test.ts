@@ -93,3 +93,16 @@ test('nulls that creep up warn once', async () => {
   const note = (day) => (row) => ({ note: row < day / 8 ? null : 'ok' });
   expect(await run(110, (day) => events(100, note(day)))).toEqual({ failed: [], warned: ['drift'] });
 });
+
+test('an id that starts at zero may grow many times over, but not be multiplied', async () => {
+  const ids = (day, factor = 1) =>
+    Array.from({ length: 100 }, (_, row) => ({ id: BigInt(factor * (day * 10_000 + row)) }));
+  expect((await run(40, (day) => ids(day))).failed).toEqual([]);
+  expect((await run(6, (day) => ids(day, day === 5 ? 1000 : 1))).failed).toEqual([5]);
+});
+
+test('a segment column that is not there is listed as skipped', async () => {
+  const land = series('day', { segments: ['Region', 'nosuch'] });
+  const { skipped } = await land(events(50, () => ({ region: 'east' })));
+  expect(skipped.filter(({ check }) => check === 'segment_rows')).toMatchObject([{ column: 'nosuch' }]);
+});

@@ -72,7 +72,7 @@ export function series(grain = 'day', { segments = [], window = 100, settings = 
     const evidence = {
       subject,
       history: history.slice(-window),
-      settings: { sensitivity: 'normal', checks: [], overwritten: false, ...settings },
+      settings: { sensitivity: 'normal', checks: [], segments, overwritten: false, ...settings },
       approvedColumns,
       lastGood,
     };

@@ -119,6 +119,19 @@ describe('run events that are written', () => {
     expect(world.runEvents.map(({ eventType }) => eventType)).toEqual(['START', 'COMPLETE']);
   });
 
+  it('claim the signals that were judged, and only those', async () => {
+    const world = await World.start({ orders: { holidays: [april(3)] } });
+    const held = () => {
+      const { assertions } = world.runEvents.at(-1).inputs[0].inputFacets.dataQualityAssertions;
+      return assertions.filter(({ success }) => success).map(({ assertion }) => assertion);
+    };
+    await world.land('orders', day(3), parquet({ id: ['a', 'b'] }));
+    await world.land('orders', day(4), parquet({ id: ['c', 'd'] }));
+    expect(held()).not.toContain('volume');
+    await world.land('orders', day(5), parquet({ id: ['e', 'f'], note: ['x', 'y'] }));
+    expect(held()).toEqual(['volume', 'distribution']);
+  });
+
   it('claim no success for a partition that was not read', async () => {
     const world = await World.start({ orders: {} });
     await world.land('orders', day(5), good().slice(0, 99));

@@ -48,6 +48,7 @@ export async function gatherEvidence(
       sensitivity: dataset.sensitivity,
       checks: dataset.checks,
       volumeTolerance: dataset.volume.tolerance,
+      segments: dataset.segments,
       overwritten: dataset.template.isWholeTable,
     },
     approvedColumns: approvedColumns(approvals, partition, metrics, history),

@@ -81,10 +81,12 @@ function assertionsFacet({ findings, skipped, status, secondsLate }: Verdict): o
   const raised = findings.filter((finding) => finding.severity !== 'info');
   const wasRead =
     status !== 'error' && status !== 'missing' && !findings.some(({ check }) => check === 'missing');
-  const hasRun = (signal: string): boolean =>
-    signal === 'freshness'
-      ? secondsLate !== undefined
-      : wasRead && !skipped.some(({ check }) => check === signal);
+  const isSkipped = (name: string): boolean =>
+    skipped.some(({ check, column }) => check === name && column === null);
+  const hasRun = (signal: string): boolean => {
+    if (signal === 'freshness') return secondsLate !== undefined;
+    return wasRead && !isSkipped(signal) && !(signal === 'volume' && isSkipped('row_count'));
+  };
   const held = SIGNALS.filter(
     (signal) => hasRun(signal) && !raised.some((finding) => finding.signal === signal),
   );
