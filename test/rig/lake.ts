@@ -68,7 +68,7 @@ export function eventBridgeEvent({ bucket, key }: S3Place, isCreated = true): ob
   };
 }
 
-export function directEvent({ bucket, key }: S3Place, isCreated = true): object {
+function directEvent({ bucket, key }: S3Place, isCreated = true): object {
   const encoded = new URLSearchParams({ key }).toString().slice('key='.length).replaceAll('%2F', '/');
   const eventName = isCreated ? 'ObjectCreated:Put' : 'ObjectRemoved:Delete';
   const s3 = { bucket: { name: bucket }, object: { key: encoded } };

@@ -1,9 +1,10 @@
 import { digestOf } from '../../lib/digest.js';
 import { readHistory } from '../../lib/flows/check/history.js';
+import { watchKey } from '../../lib/flows/records/keys.js';
 import { readVerdict, type VerdictRecord } from '../../lib/flows/records/verdicts.js';
 import { MAX_TRIES } from '../../lib/flows/task.js';
 import type { LakeObject } from './lake.js';
-import { CALENDAR, type Place, placeOf, TODAY } from './setting.js';
+import { CALENDAR, type Place, placeOf, TODAY, TODAY_IS_DUE } from './setting.js';
 import type { World } from './world.js';
 
 function fingerprintOf(objects: LakeObject[]) {
@@ -39,7 +40,10 @@ export async function* verdictViolations(world: World, places: Place[]) {
 
 async function finalViolations(world: World, place: Place, record: VerdictRecord | undefined) {
   const objects = world.lake.below(`${place.folder}/`);
-  if (!record) return objects.length > 0 || place.day === TODAY ? ['it has no verdict'] : [];
+  if (!record) {
+    const isOwed = objects.length > 0 || (place.day === TODAY && !(await isToldAsOldGap(world, place)));
+    return isOwed ? ['it has no verdict'] : [];
+  }
   const isGap = place.day !== TODAY && world.lake.pastOf(place.folder).length === 1;
   // A gap that could not be listed is an error, and then ends as missing.
   if (isGap && !world.counts.denial) return ['it was due before lakegate watched, and has a verdict'];
@@ -59,6 +63,16 @@ async function finalViolations(world: World, place: Place, record: VerdictRecord
   return rows === total('rows') && idSum === total('idSum')
     ? []
     : ['its profile is not that of its final rows'];
+}
+
+/** An outage may keep lakegate from starting until today's deadline has passed. Its first digest must then say so. */
+async function isToldAsOldGap(world: World, { dataset, partition }: Place) {
+  const watch = await world.table.get(watchKey(dataset));
+  const tellsOfIt = ({ event }) =>
+    event.type === 'digest' &&
+    event.dataset === dataset &&
+    event.lines.some((line) => line.startsWith('absent from before') && line.includes(partition));
+  return JSON.parse(watch.body).value.firstSeen > TODAY_IS_DUE && world.published.some(tellsOfIt);
 }
 
 function allowedStatuses(world: World, place: Place, objects: LakeObject[]) {

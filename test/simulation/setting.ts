@@ -11,6 +11,7 @@ export const OLD_DAY = '2026-03-16';
 const GAP_DAYS = ['2026-03-17', '2026-03-18'];
 export const YESTERDAY = '2026-03-19';
 export const TODAY = '2026-03-20';
+export const TODAY_IS_DUE = Date.parse('2026-03-21T02:00:00Z');
 
 export const CALENDAR = [FIRST_DAY, OLD_DAY, ...GAP_DAYS, YESTERDAY, TODAY];
 
