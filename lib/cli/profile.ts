@@ -7,6 +7,7 @@ import { unsupportedTable } from '../partition/data-files.js';
 import { emptyProfile, mergeProfiles, type Profile } from '../profile/profile.js';
 import { publishedProfile } from '../profile/published.js';
 import { summarize } from '../profile/summarize.js';
+import { hideSensitiveFolders } from '../scan/hive.js';
 import { scanPiece } from '../scan/scan.js';
 import type { DataFile, ScanSettings } from '../scan/source.js';
 import type { SharedFlags } from './program.js';
@@ -34,7 +35,8 @@ async function scanNamed(file: DataFile, settings: ScanSettings): Promise<Profil
     return await scanPiece(file, undefined, settings);
   } catch (cause) {
     if (!(cause instanceof UnreadableFile)) throw cause;
-    throw new UnreadableFile(`${file.path}: ${cause.message}`, { cause });
+    const message = hideSensitiveFolders(`${file.path}: ${cause.message}`, settings.sensitive);
+    throw new UnreadableFile(message, { cause });
   }
 }
 

@@ -93,6 +93,9 @@ test("profiling a folder above a dataset hides that dataset's sensitive columns"
     sensitive: true,
     frequent: [],
   });
+
+  space.write('lake/orders/dt=2026-04-01/country_code=hush/part-0.parquet', 'no Parquet');
+  expect((await space.run('profile', 'lake')).stderr).toMatch(/country_code=hidden-\w+\/part-0/);
 });
 
 test('a reader that leaves early changes no exit code', () => {
