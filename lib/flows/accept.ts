@@ -10,8 +10,9 @@ import { changeLedger } from './announce/change-ledger.js';
 import { reconcile } from './announce/reconcile.js';
 import { reviewLedger } from './announce/review.js';
 import { appraiseMissing, expectationOf } from './check/absence.js';
-import { isOtherSnapshot, listPartition } from './check/listing.js';
+import { listPartition } from './check/listing.js';
 import { NOTHING } from './check/place.js';
+import { isOtherSnapshot } from './check/snapshot.js';
 import type { Appraisal } from './check/subject.js';
 import type { Context } from './ports.js';
 import type { Approval } from './records/approvals.js';
@@ -96,7 +97,7 @@ export async function rule(
 async function recordToRule(context: Context, dataset: Dataset, partition: Partition): Promise<Appraisal> {
   const previous = (await readVerdict(context, dataset.name, partition))?.value;
   const present = await listPartition(context.objects, dataset, partition);
-  const isOtherDay = isOtherSnapshot(dataset, partition, present, context.clock.now());
+  const isOtherDay = await isOtherSnapshot(context, dataset, partition, present);
   const listing = isOtherDay ? NOTHING : present;
   if (previous && (isOtherDay || previous.judged.fingerprint === listing.fingerprint)) return previous;
   if (previous || listing.fingerprint !== null) {

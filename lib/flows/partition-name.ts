@@ -2,7 +2,7 @@ import type { Dataset } from '../config/config.js';
 import { UsageError } from '../errors.js';
 import { periodOfDataset } from '../partition/calendar.js';
 import type { Partition } from '../partition/template.js';
-import { currentSnapshot } from './check/listing.js';
+import { currentSnapshot } from './check/snapshot.js';
 import type { Context } from './ports.js';
 
 /** The partition that a person names: by its path or, where that is enough, by its date or hour. */
@@ -29,7 +29,7 @@ async function snapshotNamed(
   dataset: Dataset,
   day: string | undefined,
 ): Promise<Partition> {
-  if (day === undefined) return currentSnapshot(context.objects, dataset, context.clock.now());
+  if (day === undefined) return currentSnapshot(context, dataset);
   const snapshot = dataset.template.parse(day);
   if (snapshot) return snapshot;
   throw new UsageError(

@@ -25,7 +25,7 @@ export interface News {
   healthy: HealthyBounds;
   /** The findings of the partition before it. */
   earlierFindings: Finding[];
-  /** True for a table overwritten whole, where a good snapshot replaces every earlier one. */
+  /** True for the files of a table overwritten whole, where a good snapshot replaces every earlier one. */
   replacesEarlier: boolean;
 }
 
@@ -45,6 +45,7 @@ export function applyVerdict(ledger: Ledger, news: News, now: number): Turn[] {
   const holder = incidentHolding(ledger.incidents, verdict.partition);
   const member = holder?.members.find(({ partition }) => partition === verdict.partition);
   noteOverdue(ledger, verdict, now);
+  if (news.replacesEarlier) endEarlierSpells(ledger, Date.parse(verdict.landedAt ?? ''));
   if (holder && verdict.ruling) {
     countRuling(ledger, holder.id, verdict.ruling.as === 'incident' ? 'confirmed' : 'dismissed');
   }
@@ -143,6 +144,11 @@ function noteOverdue(ledger: Ledger, verdict: Verdict, now: number): void {
   const acceptedAt = ruling && ruling.as !== 'incident' ? ruling.at : undefined;
   const until = isAbsent ? acceptedAt : landedAt;
   others.push({ partition, from: Date.parse(deadline), until: until ? Date.parse(until) : undefined });
+}
+
+/** A day that a whole table missed can never land, so it is overdue only until the next one does. */
+function endEarlierSpells(ledger: Ledger, landedAt: number): void {
+  for (const spell of ledger.overdue.filter(({ from }) => from < landedAt)) spell.until ??= landedAt;
 }
 
 /** The warnings that neither the partition before had nor were published for this one. */

@@ -40,7 +40,11 @@ class MemoryLake implements Objects {
   readonly stored = new Map<string, StoredObject & { bytes: Uint8Array }>();
   readonly denied = new Set<string>();
 
+  /** No listing below this prefix is allowed. */
+  unlistable?: string;
+
   async *list(prefix: string) {
+    if (this.unlistable && prefix.startsWith(this.unlistable)) throw new AccessRefused('access is denied');
     for (const uri of [...this.stored.keys()].filter((key) => key.startsWith(prefix)).sort()) {
       const { bytes: _, ...object } = this.stored.get(uri);
       yield object;
@@ -64,6 +68,14 @@ class MemoryLake implements Objects {
   }
 }
 
+function configOf(datasets: Record<string, object>, rest = {}) {
+  const located = Object.entries(datasets).map(([name, own]) => [
+    name,
+    { location: `s3://lake/${name}`, freshness: false, ...own },
+  ]);
+  return { datasets: Object.fromEntries(located), ...rest };
+}
+
 /** The flows in one process, on a lake and a state in memory, with a clock that a test moves. */
 export class World {
   readonly lake = new MemoryLake();
@@ -76,12 +88,22 @@ export class World {
 
   /** Unless it says otherwise, a dataset has no deadline. */
   static async start(datasets: Record<string, object>, rest = {}, now = '2026-04-06T01:00Z') {
-    const located = Object.entries(datasets).map(([name, own]) => [
-      name,
-      { location: `s3://lake/${name}`, freshness: false, ...own },
-    ]);
-    const world = new World({ datasets: Object.fromEntries(located), ...rest }, now);
+    const world = new World(configOf(datasets, rest), now);
     await registerConfig(world.context);
+    return world;
+  }
+
+  /** A stack, which learns first and awaits quiet. `files` are there before it, by URI and time. */
+  static async deploy(
+    datasets: Record<string, object>,
+    files: Record<string, string> = {},
+    now = '2026-04-06T01:00Z',
+  ) {
+    const world = new World(configOf(datasets), now);
+    world.context.stack = 'Lakegate';
+    for (const [uri, time] of Object.entries(files)) world.store(uri, good(), Date.parse(time));
+    await sweep(world.context);
+    await world.pass('5m');
     return world;
   }
 
@@ -103,16 +125,19 @@ export class World {
     };
   }
 
+  async reconfigure(datasets: Record<string, object>) {
+    this.context.config = parseConfig(configOf(datasets));
+    await sweep(this.context);
+  }
+
   async put(uri: string, content: Uint8Array | string) {
-    const bytes = new Uint8Array(Buffer.from(content));
-    this.lake.stored.set(uri, {
-      uri,
-      bytes,
-      size: bytes.length,
-      etag: `${++filesEver}`,
-      modifiedAt: this.now,
-    });
+    this.store(uri, content, this.now);
     await intake(this.context, [{ uri, kind: 'created' }]);
+  }
+
+  async remove(uri: string) {
+    this.lake.stored.delete(uri);
+    await intake(this.context, [{ uri, kind: 'removed' }]);
   }
 
   /** Writes a partition's file, and leaves it to be checked. */
@@ -180,6 +205,11 @@ export class World {
   /** The newest such event, as a person reads it. */
   text(fields: Partial<LakegateEvent>) {
     return plainText(this.events(fields).at(-1));
+  }
+
+  private store(uri: string, content: Uint8Array | string, modifiedAt: number) {
+    const bytes = new Uint8Array(Buffer.from(content));
+    this.lake.stored.set(uri, { uri, bytes, size: bytes.length, etag: `${++filesEver}`, modifiedAt });
   }
 
   private find(name: string, partition: string) {

@@ -83,7 +83,7 @@ async function newsOf(context: Context, dataset: Dataset, record: VerdictRecord)
     origin,
     healthy: { before: healthyStart(before) ?? -Infinity, after: healthyStart(after) ?? Infinity },
     earlierFindings: before[0]?.judged.status === 'warn' ? before[0].judged.findings : [],
-    replacesEarlier: dataset.template.isWholeTable,
+    replacesEarlier: dataset.template.isWholeTable && verdict.fingerprint !== null,
   };
 }
 

@@ -28,7 +28,8 @@ export async function reviewLedger(
     for (const incident of ledger.incidents) {
       await refocus(desk, incident);
       const isDue = incident.reviewAt !== undefined && incident.reviewAt <= desk.now;
-      if (isDue || incident.waitingSince !== undefined) await reviewIncident(desk, incident, false);
+      const isUntold = incident.seq === 0 || incident.waitingSince !== undefined;
+      if (isDue || isUntold) await reviewIncident(desk, incident, false);
     }
     await reviewSlo(desk, false);
     const { backfill } = ledger;
@@ -89,7 +90,9 @@ export async function reviewSlo(desk: Desk, silently: boolean): Promise<void> {
   const mayStartBurning =
     !holding.includes('slow-burn') && ledger.overdue.some(({ until }) => until === undefined);
   const mayExpire = dataset.retention !== undefined && ledger.incidents.length > 0;
+  // A fixed time, which frequent verdicts can't put off for ever.
+  const nextMidnight = (Math.floor(now / DAY) + 1) * DAY;
   if (slo && mayStartBurning) ledger.reviewAt = now + SLO_POLL;
-  else ledger.reviewAt = mayExpire ? now + DAY : undefined;
+  else ledger.reviewAt = mayExpire ? nextMidnight : undefined;
   ledger.overdue = ledger.overdue.filter(({ from }) => from > now - SLO_WINDOW);
 }

@@ -6,7 +6,7 @@ import { inferTemplate } from '../../partition/infer.js';
 import { oldestFirst, type Partition } from '../../partition/template.js';
 import type { Context, Objects } from '../ports.js';
 import type { TimeRange } from '../records/verdicts.js';
-import { currentSnapshot } from './listing.js';
+import { currentSnapshot } from './snapshot.js';
 
 /** Hears of each path below a dataset that may hold data and that its template does not name. */
 export type OnStray = (path: string) => void;
@@ -21,7 +21,7 @@ export async function discoverPartitions(
   const { template } = dataset;
   const isInRange = ({ period }: Partition): boolean => period.end > range.from && period.start <= range.to;
   if (template.isWholeTable) {
-    return [await currentSnapshot(context.objects, dataset, context.clock.now())].filter(isInRange);
+    return [await currentSnapshot(context, dataset)].filter(isInRange);
   }
 
   let paths: string[][] = [[]];

@@ -11,10 +11,11 @@ import type { Piece } from '../task.js';
 import { appraiseDeleted, appraiseMissing, expectationOf, notYetDue, pendingVerdict } from './absence.js';
 import { appraise, appraiseUnreadable } from './appraise.js';
 import { tableFormatRefusal } from './discover.js';
-import { isOtherSnapshot, listPartition, locationOf } from './listing.js';
+import { listPartition, locationOf } from './listing.js';
 import { type Listing, NOTHING } from './place.js';
 import { profilePartition, type ScanHere } from './profile-partition.js';
 import { type Activity, hasOnlyLostFiles, waitFor } from './readiness.js';
+import { isOtherSnapshot } from './snapshot.js';
 import { type Appraisal, type Subject, settingsDigest } from './subject.js';
 import type { GiveUp } from './tries.js';
 
@@ -54,8 +55,11 @@ export async function examine(
   } catch (error) {
     return examineUnlisted(context, { dataset, partition, previous, listing: NOTHING }, options, error);
   }
-  if (isOtherSnapshot(dataset, partition, listing, context.clock.now())) {
-    if (previous) return { kind: 'unchanged', verdict: verdictOf(previous) };
+  if (await isOtherSnapshot(context, dataset, partition, listing)) {
+    // Newer files leave no trace of whether this day had any. Older ones show that it has had none.
+    const isOverwritten = listing.landedAt >= partition.period.end || previous?.landing;
+    if (isOverwritten)
+      return previous ? { kind: 'unchanged', verdict: verdictOf(previous) } : { kind: 'absent' };
     listing = NOTHING;
   }
 
@@ -95,7 +99,8 @@ async function examineUnlisted(
     return { kind: 'unchanged', verdict: verdictOf(previous) };
   }
   // There may be nothing there and nothing owed, and an error on record could then end only as missing.
-  if (!previous && !isRefused && !(await expectationOf(context, dataset, partition, undefined)).watched) {
+  const isOwed = (isRefused && replay) || previous || (await isOverdue(context, subject));
+  if (!isOwed) {
     context.telemetry.problem(problem, error);
     const verdict = pendingVerdict(dataset, partition, `it could not be listed: ${messageOf(error)}`);
     return { kind: 'pending', verdict, until: context.clock.now() + HOUR };
@@ -103,10 +108,16 @@ async function examineUnlisted(
   return unreadable(context, subject, cause);
 }
 
+async function isOverdue(context: Context, { dataset, partition }: Subject): Promise<boolean> {
+  const { watched, deadline } = await expectationOf(context, dataset, partition, undefined);
+  return watched && deadline.at <= context.clock.now();
+}
+
 /** A lifecycle rule takes its time over an old partition, and what it has left so far is no new version. */
 async function isExpiring(context: Context, subject: Subject, { activity }: CheckOptions): Promise<boolean> {
   const { dataset, partition, listing, previous } = subject;
   const now = context.clock.now();
+  if (dataset.template.isWholeTable) return false;
   if (previous) return isPastRetention(dataset, partition.period, now) && hasOnlyLostFiles(subject);
 
   // Nothing but a removal tells of files that were there long before lakegate, and that it never judged.

@@ -52,7 +52,7 @@ export function timesOf(verdict: Verdict | undefined): Lateness['times'] {
   return { deadline: verdict?.deadline, landedAt: verdict?.landedAt, secondsLate: verdict?.secondsLate };
 }
 
-/** What any new verdict keeps of the one before. A ruling binds one fingerprint. */
+/** What any new verdict keeps of the one before. */
 export function carriedOver({ dataset, partition, listing, previous }: Subject): Omit<Appraisal, 'judged'> {
   const isSameFiles = previous?.judged.fingerprint === listing.fingerprint;
   const wasGood = previous?.statsPath && isReadable(verdictOf(previous).status);
@@ -60,9 +60,22 @@ export function carriedOver({ dataset, partition, listing, previous }: Subject):
     partition,
     settings: settingsDigest(dataset),
     markerAt: listing.markerAt,
-    ruling: isSameFiles ? previous?.ruling : undefined,
+    ...rulingsOn(listing, previous),
     landing: previous?.landing,
     deadline: previous?.deadline,
     lastGoodPath: wasGood && !isSameFiles ? previous.statsPath : previous?.lastGoodPath,
+  };
+}
+
+/** A ruling binds one fingerprint. While no files can be listed, it waits for its own to come back. */
+function rulingsOn(
+  { fingerprint }: Listing,
+  previous: VerdictRecord | undefined,
+): Pick<Appraisal, 'ruling' | 'waitingRuling'> {
+  const present = previous?.ruling && { ruling: previous.ruling, fingerprint: previous.judged.fingerprint };
+  const known = [present, previous?.waitingRuling].filter((entry) => entry !== undefined);
+  return {
+    ruling: known.find((entry) => entry.fingerprint === fingerprint)?.ruling,
+    waitingRuling: fingerprint === null ? known.find((entry) => entry.fingerprint !== null) : undefined,
   };
 }

@@ -5,7 +5,7 @@ import { isOnCalendar, periodOfDataset } from '../../partition/calendar.js';
 import { previousPeriod } from '../../partition/period.js';
 import type { Partition } from '../../partition/template.js';
 import { expectationOf, notYetDue } from '../check/absence.js';
-import { currentSnapshot } from '../check/listing.js';
+import { currentSnapshot } from '../check/snapshot.js';
 import { partitionNamed } from '../partition-name.js';
 import type { Context } from '../ports.js';
 import { readVerdict } from '../records/verdicts.js';
@@ -18,7 +18,7 @@ export async function askOfWholeTable(
   day: string | undefined,
 ): Promise<Verdict> {
   const now = context.clock.now();
-  const present = await currentSnapshot(context.objects, dataset, now);
+  const present = await currentSnapshot(context, dataset);
   const wanted =
     day === undefined ? lastDue(dataset, present, now) : await partitionNamed(context, dataset, day);
   if (wanted.period.start <= present.period.start) return askGate(context, dataset, present);

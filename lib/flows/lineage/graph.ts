@@ -3,8 +3,9 @@ import type { Dataset } from '../../config/config.js';
 import { refText } from '../../oncall/incident-events.js';
 import { depthsIn, type Edge } from '../../oncall/lineage.js';
 import type { PartitionRef } from '../../oncall/verdict.js';
-import { DAY, periodsBetween } from '../../partition/period.js';
+import { DAY, periodsBetween, previousPeriod } from '../../partition/period.js';
 import type { Partition } from '../../partition/template.js';
+import { lastLanding } from '../check/snapshot.js';
 import type { Context } from '../ports.js';
 import { readEdges } from '../records/edges.js';
 import { readersKey } from '../records/keys.js';
@@ -52,9 +53,11 @@ export class Graph {
     const run = this.context.config.openlineage.read ? await readRun(this.context, refOf(child)) : undefined;
     const exact = (run?.inputs ?? []).flatMap((input) => this.nodeOf(input) ?? []);
     const parents = [...exact];
+    // A snapshot is named for the day that it is made on, from the day that has just ended.
+    const from = child.dataset.template.isWholeTable ? previousPeriod(period).start : period.start;
     for (const edge of this.edges.filter(({ downstream }) => downstream === child.dataset.name)) {
       if (exact.some((input) => input.dataset.name === edge.upstream)) continue;
-      parents.push(...(await this.covering(edge.upstream, child, period.start - edge.lookback, period.end)));
+      parents.push(...(await this.covering(edge.upstream, child, from - edge.lookback, period.end)));
     }
     return parents.filter((parent) => nameOf(parent) !== nameOf(child));
   }
@@ -123,10 +126,18 @@ export class Graph {
     if (!dataset) return [];
     const { template } = dataset;
     if (template.isWholeTable) {
-      const newest = await newestVerdict(this.context, dataset, '');
+      // A missing day counts, and so do the older files that are read in its place.
+      const records = [
+        await lastLanding(this.context, dataset),
+        await newestVerdict(this.context, dataset, ''),
+      ];
+      const days = new Map(
+        records.flatMap((record) => (record ? [[record.partition.name, record.partition]] : [])),
+      );
       // A snapshot is read by, or made from, a period only until the day after that period.
-      const isRelated = newest && newest.partition.period.start < to + DAY;
-      return newest && isRelated ? [{ dataset, partition: newest.partition }] : [];
+      return [...days.values()]
+        .filter(({ period }) => period.start < to + DAY)
+        .map((partition) => ({ dataset, partition }));
     }
     const own = other.partition.values;
     const isFixedByOther = template.seriesFields.every((field) => Object.hasOwn(own, field));

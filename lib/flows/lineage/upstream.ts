@@ -109,7 +109,10 @@ export async function viewUpstream(
 /** Whether a verdict is still to come on what is there now. */
 async function isUnsettled(context: Context, { dataset, partition, record }: Ancestor): Promise<boolean> {
   try {
-    const { fingerprint } = await listPartition(context.objects, dataset, partition);
+    const listing = await listPartition(context.objects, dataset, partition);
+    const holdsOlderDay =
+      dataset.template.isWholeTable && !record?.landing && listing.landedAt < partition.period.start;
+    const fingerprint = holdsOlderDay ? null : listing.fingerprint;
     if (record) return record.judged.fingerprint !== fingerprint;
     return fingerprint !== null || (await expectationOf(context, dataset, partition, undefined)).watched;
   } catch (error) {

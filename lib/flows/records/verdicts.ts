@@ -16,6 +16,8 @@ export interface VerdictRecord {
   /** The verdict before any ruling. */
   judged: Verdict;
   ruling?: Ruling;
+  /** A ruling on files that are gone or can't be listed. */
+  waitingRuling?: { ruling: Ruling; fingerprint: string | null };
   /** When the verdict or its ruling last changed. */
   changedAt: number;
   origin: Origin;

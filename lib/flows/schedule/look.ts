@@ -1,12 +1,13 @@
 import type { Dataset } from '../../config/config.js';
+import { AccessRefused } from '../../errors.js';
 import { isTrouble } from '../../oncall/verdict.js';
 import { DAY, HOUR, MINUTE } from '../../partition/period.js';
 import { oldestFirst, type Partition } from '../../partition/template.js';
 import { checkPartition } from '../check/check.js';
 import type { Outcome } from '../check/examine.js';
-import { currentSnapshot } from '../check/listing.js';
 import { type Dispatch, dispatchPieces } from '../check/profile-task.js';
 import type { Activity } from '../check/readiness.js';
+import { listTable, snapshotOf } from '../check/snapshot.js';
 import {
   type FailedTries,
   type GiveUp,
@@ -23,8 +24,10 @@ import {
   readRecord,
   type Stored,
   updateRecord,
+  wake,
   writeRecord,
 } from '../records/store.js';
+import { readVerdict } from '../records/verdicts.js';
 import { readWatch } from '../records/watch.js';
 import type { CheckTask } from '../task.js';
 
@@ -174,7 +177,7 @@ async function nextLook(
 ): Promise<Draft<Look> | undefined> {
   const now = context.clock.now();
   const { firstEventAt, lastEventAt } = look.value;
-  if (dataset.template.isWholeTable) await followSnapshot(context, dataset, partition);
+  if (dataset.template.isWholeTable) await followSnapshot(context, dataset, partition).catch(unlessRefused);
 
   if (outcome.kind === 'scanning') {
     const work = {
@@ -207,10 +210,19 @@ async function nextLook(
   return age < relistsFor && isDeployed(context) ? { value: { since }, dueAt: relistAt } : undefined;
 }
 
-// An event may be handled on another day than its file was written.
+// An event makes today due, whichever day the files that it changed belong to.
 async function followSnapshot(context: Context, dataset: Dataset, looked: Partition): Promise<void> {
+  const listing = await listTable(context, dataset);
+  const snapshot = await snapshotOf(context, dataset, listing);
+  if (snapshot.name === looked.name) return;
+  const judged = (await readVerdict(context, dataset.name, snapshot))?.value.judged.fingerprint ?? null;
+  if (judged === listing.fingerprint) return;
   const now = context.clock.now();
-  const snapshot = await currentSnapshot(context.objects, dataset, now);
-  const isRecent = snapshot.period.end > now - RELIST.healthyFor;
-  if (snapshot.name !== looked.name && isRecent) await planLook(context, dataset.name, snapshot.name, now);
+  await planLook(context, dataset.name, snapshot.name, now);
+  await wake(context, lookKey(dataset.name, snapshot.name), now);
+}
+
+// The look itself has reported a refusal.
+function unlessRefused(error: unknown): void {
+  if (!(error instanceof AccessRefused)) throw error;
 }

@@ -1,0 +1,52 @@
+// A table that is overwritten whole has one set of files, and a verdict for each day that wrote some.
+import type { Dataset } from '../../config/config.js';
+import { periodOfDataset } from '../../partition/calendar.js';
+import type { Partition } from '../../partition/template.js';
+import type { Context } from '../ports.js';
+import { neighbours, type VerdictRecord } from '../records/verdicts.js';
+import { type Listing, listLocation } from './place.js';
+
+/** How many days without files are looked past. */
+const LONGEST_ABSENCE = 60;
+
+export function listTable({ objects }: Context, dataset: Dataset): Promise<Listing> {
+  return listLocation(objects, dataset.location, { marker: dataset.ready.marker, isFile: false });
+}
+
+export async function currentSnapshot(context: Context, dataset: Dataset): Promise<Partition> {
+  return snapshotOf(context, dataset, await listTable(context, dataset));
+}
+
+/**
+ * The day of the newest file. Removing files never takes a table back: that changes the last day
+ * that had any. A table that never had files is known by today.
+ */
+export async function snapshotOf(context: Context, dataset: Dataset, listing: Listing): Promise<Partition> {
+  const lastLanded = (await lastLanding(context, dataset))?.partition.period.start ?? -Infinity;
+  const time = Math.max(listing.landedAt, lastLanded);
+  return dayOf(dataset, Number.isFinite(time) ? time : context.clock.now());
+}
+
+/** Whether the listed files are another day's, and so say nothing of this one. */
+export async function isOtherSnapshot(
+  context: Context,
+  dataset: Dataset,
+  partition: Partition,
+  listing: Listing,
+): Promise<boolean> {
+  if (!dataset.template.isWholeTable) return false;
+  return (await snapshotOf(context, dataset, listing)).name !== partition.name;
+}
+
+/** The record of the last day, up to today, on which files landed. */
+export async function lastLanding(context: Context, dataset: Dataset): Promise<VerdictRecord | undefined> {
+  const tomorrow = dayOf(dataset, periodOfDataset(dataset, context.clock.now()).end);
+  const [newest] = await neighbours(context, dataset.name, tomorrow, 'before', 1);
+  if (!newest || newest.landing) return newest;
+  const earlier = await neighbours(context, dataset.name, newest.partition, 'before', LONGEST_ABSENCE);
+  return earlier.find((record) => record.landing);
+}
+
+function dayOf(dataset: Dataset, time: number): Partition {
+  return dataset.template.partitionFor(periodOfDataset(dataset, time), {});
+}
