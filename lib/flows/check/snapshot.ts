@@ -4,17 +4,15 @@ import { periodOfDataset } from '../../partition/calendar.js';
 import type { Partition } from '../../partition/template.js';
 import type { Context } from '../ports.js';
 import { neighbours, type VerdictRecord } from '../records/verdicts.js';
-import { type Listing, listLocation } from './place.js';
+import { listPartition } from './listing.js';
+import type { Listing } from './place.js';
 
 /** How many days without files are looked past. */
 const LONGEST_ABSENCE = 60;
 
-export function listTable({ objects }: Context, dataset: Dataset): Promise<Listing> {
-  return listLocation(objects, dataset.location, { marker: dataset.ready.marker, isFile: false });
-}
-
 export async function currentSnapshot(context: Context, dataset: Dataset): Promise<Partition> {
-  return snapshotOf(context, dataset, await listTable(context, dataset));
+  const today = dayOf(dataset, context.clock.now());
+  return snapshotOf(context, dataset, await listPartition(context.objects, dataset, today));
 }
 
 /**

@@ -5,9 +5,10 @@ import { DAY, HOUR, MINUTE } from '../../partition/period.js';
 import { oldestFirst, type Partition } from '../../partition/template.js';
 import { checkPartition } from '../check/check.js';
 import type { Outcome } from '../check/examine.js';
+import { listPartition } from '../check/listing.js';
 import { type Dispatch, dispatchPieces } from '../check/profile-task.js';
 import type { Activity } from '../check/readiness.js';
-import { listTable, snapshotOf } from '../check/snapshot.js';
+import { snapshotOf } from '../check/snapshot.js';
 import {
   type FailedTries,
   type GiveUp,
@@ -212,7 +213,7 @@ async function nextLook(
 
 // An event makes today due, whichever day the files that it changed belong to.
 async function followSnapshot(context: Context, dataset: Dataset, looked: Partition): Promise<void> {
-  const listing = await listTable(context, dataset);
+  const listing = await listPartition(context.objects, dataset, looked);
   const snapshot = await snapshotOf(context, dataset, listing);
   if (snapshot.name === looked.name) return;
   const judged = (await readVerdict(context, dataset.name, snapshot))?.value.judged.fingerprint ?? null;
